@@ -1,20 +1,26 @@
 """The `sparkcourse` command."""
 
+import os
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from sparkcourse.course.journal import read_journal
+from sparkcourse.course.editors import NotebookInUse
 from sparkcourse.course.lab import open_lab
-from sparkcourse.course.lessons import lesson_called, lessons
-from sparkcourse.course.places import current_workspace, state_dir
+from sparkcourse.course.lessons import Lesson, lesson_called, lessons
+from sparkcourse.course.places import state_dir, workspace_around
 from sparkcourse.course.progress import progress_from
 from sparkcourse.course.rebuild import UnreadableNotebook
-from sparkcourse.course.workspace import fill_workspace, is_outdated, reset_lesson, update_lesson
+from sparkcourse.course.workspace import (
+    fill_workspace,
+    is_outdated,
+    reset_lesson,
+    standing_journal,
+    update_lesson,
+)
 from sparkcourse.runtime.doctor import examine
 from sparkcourse.runtime.errors import SetupError
 from sparkcourse.runtime.install import install_everything
@@ -36,8 +42,6 @@ KnownWorkspace = Annotated[
     ),
 ]
 
-_RELOAD = "If a changed lesson is open in JupyterLab, choose File > Reload Notebook from Disk."
-
 
 @app.command()
 def setup() -> None:
@@ -50,7 +54,7 @@ def init(directory: Workspace) -> None:
     """Copy the lessons into a folder. A lesson that is already there is left as it is."""
     _add_lessons(directory)
     for lesson in lessons():
-        with suppress(OSError, UnreadableNotebook):
+        with suppress(Exception):  # `update` will say what is wrong with it
             if is_outdated(directory, lesson):
                 print(f"{lesson.name} has a newer edition: run `sparkcourse update`.")
 
@@ -72,27 +76,18 @@ def progress(directory: KnownWorkspace = None) -> None:
     from sparkcourse.display.course_map import course_map  # `doctor` must work without pyspark
 
     workspace = _existing(directory)
-    print(course_map(progress_from(read_journal(workspace)), str(workspace)))
+    print(course_map(progress_from(standing_journal(workspace)), str(workspace)))
 
 
 @app.command()
 def update(directory: KnownWorkspace = None) -> None:
     """Bring your lessons to the current editions, with your answers and your own cells."""
-    workspace, changed, failed = _existing(directory), False, False
+    workspace = _existing(directory)
     _add_lessons(workspace)
-    for lesson in lessons():
-        try:
-            if backup := update_lesson(workspace, lesson):
-                print(f"✓ {lesson.name} is updated. As it was: {backup}")
-                changed = True
-        except (UnreadableNotebook, OSError) as error:
-            cause = f"cannot be updated: {error}" if isinstance(error, OSError) else error
-            print(f"✗ {workspace / lesson.notebook} {cause}. It is left as it is.")
-            failed = True
-    if changed:
-        print(_RELOAD)
-    if failed:
-        sys.exit("Mend it and update again, or begin it afresh with `sparkcourse reset LESSON`.")
+    left = [lesson for lesson in lessons() if not _try_to_update(workspace, lesson)]
+    if left:
+        names = ", ".join(lesson.name for lesson in left)
+        sys.exit(f"Every lesson is up to date, except {names}.")
     print("Every lesson is up to date.")
 
 
@@ -107,9 +102,14 @@ def reset(
     except LookupError as error:
         sys.exit(f"✗ {error}")
     workspace = _existing(directory)
-    with _writing_to(workspace):
+    _refuse_the_courses_own(workspace)
+    try:
         backup = reset_lesson(workspace, chosen)
-    print(f"✓ {chosen.name} is reset." + (f" As it was: {backup}\n{_RELOAD}" if backup else ""))
+    except NotebookInUse as error:
+        sys.exit(f"✗ {workspace / chosen.notebook} {error}. Nothing was reset.")
+    except OSError as error:
+        sys.exit(f"✗ {chosen.name} cannot be reset: {error}. It is left as it is, with its marks.")
+    print(f"✓ {chosen.name} is reset." + (f" As it was: {backup}" if backup else ""))
 
 
 @app.command()
@@ -154,13 +154,16 @@ def grade(
 
 
 def _chosen(directory: Path | None) -> Path:
-    return directory or current_workspace() or Path("work")
+    # JupyterLab may start a terminal outside the folder that it serves, and names that folder.
+    served = Path(os.environ.get("JUPYTER_SERVER_ROOT", ""))
+    in_the_lab = served if state_dir(served).is_dir() else None
+    return directory or workspace_around(Path()) or in_the_lab or Path("work")
 
 
 def _existing(directory: Path | None) -> Path:
     workspace = _chosen(directory)
     signs = [state_dir(workspace), *(workspace / lesson.notebook for lesson in lessons())]
-    if not any(sign.exists() for sign in signs):
+    if not any(map(os.path.exists, signs)):
         raise SetupError(
             f"There are no lessons in {workspace.absolute()}.",
             "name the folder that holds your copy, or make one with `sparkcourse init DIR`.",
@@ -169,25 +172,39 @@ def _existing(directory: Path | None) -> Path:
 
 
 def _add_lessons(workspace: Path) -> None:
-    with _writing_to(workspace):
-        added = fill_workspace(workspace)
-    print(f"Lessons added to {workspace}: {', '.join(lesson.name for lesson in added) or 'none'}")
-
-
-@contextmanager
-def _writing_to(workspace: Path) -> Iterator[None]:
-    if workspace.resolve() in (lessons()[0].master.parents[1], lessons()[0].edition.parents[1]):
-        raise SetupError(
-            f"{workspace} holds the course's own files, which are replaced when it is updated.",
-            "work in a copy, such as `sparkcourse lab work` makes.",
-        )
+    _refuse_the_courses_own(workspace)
     try:
-        yield
+        added = fill_workspace(workspace)
     except OSError as error:
         raise SetupError(
             f"The lessons cannot be copied to {workspace}: {error}",
             "free some disk space, or choose a folder that you can write to.",
         ) from error
+    print(f"Lessons added to {workspace}: {', '.join(lesson.name for lesson in added) or 'none'}")
+
+
+def _try_to_update(workspace: Path, lesson: Lesson) -> bool:
+    """Whatever is wrong with one notebook, the others must still get their turn."""
+    try:
+        if backup := update_lesson(workspace, lesson):
+            print(f"✓ {lesson.name} is updated. As it was: {backup}")
+        return True
+    except NotebookInUse as error:
+        problem = str(error)
+    except UnreadableNotebook as error:
+        problem = f"{error}. Mend it, or begin afresh with `sparkcourse reset {lesson.number}`"
+    except Exception as error:
+        problem = f"cannot be updated: {error}"
+    print(f"✗ {workspace / lesson.notebook} {problem}. It is left as it is.")
+    return False
+
+
+def _refuse_the_courses_own(workspace: Path) -> None:
+    if workspace.resolve() in (lessons()[0].master.parents[1], lessons()[0].edition.parents[1]):
+        raise SetupError(
+            f"{workspace} holds the course's own files, which are replaced when it is updated.",
+            "work in a copy, such as `sparkcourse lab work` makes.",
+        )
 
 
 def main() -> None:

@@ -7,20 +7,41 @@ from pathlib import Path
 import nbformat
 import pytest
 from nbformat import v4
+from nbformat.sign import NotebookNotary
 
 from sparkcourse.course.content import content_root
+from sparkcourse.course.editors import NotebookInUse
 from sparkcourse.course.journal import Entry, Event, append, read_journal
+from sparkcourse.course.lab import where_left_off
 from sparkcourse.course.lessons import Lesson, lesson_called, lessons
-from sparkcourse.course.places import backups_dir, given_editions_dir, state_dir
+from sparkcourse.course.places import (
+    backups_dir,
+    given_editions_dir,
+    guides_dir,
+    journal_file,
+    layouts_dir,
+    state_dir,
+)
 from sparkcourse.course.progress import State, progress_from
 from sparkcourse.course.workspace import (
     MOST_MEGABYTES_IN_A_NOTEBOOK,
     fill_workspace,
     is_outdated,
     reset_lesson,
+    standing_journal,
     update_lesson,
 )
-from tests.submissions import LESSON, RIGHT, answered, as_bytes, cell, insert, run, stripped
+from tests.submissions import (
+    LESSON,
+    RIGHT,
+    answered,
+    as_bytes,
+    cell,
+    insert,
+    run,
+    stripped,
+    write_tree,
+)
 
 OLD_WORDS = "An older explanation."
 RETIRED = "def retired(employee):\n    return employee"
@@ -140,7 +161,7 @@ def test_nothing_changes_if_the_backup_cannot_be_written(workspace, outdated):
     before = outdated.read_bytes()
     backups_dir(workspace).write_text("a file in the way")
     assert "cannot be updated" in run("sparkcourse", "update", workspace, expect=1)
-    assert "cannot be copied" in run("sparkcourse", "reset", "0", workspace, expect=1)
+    assert "cannot be reset" in run("sparkcourse", "reset", "0", workspace, expect=1)
     assert outdated.read_bytes() == before
 
 
@@ -192,3 +213,118 @@ def test_commands_name_a_wrong_lesson_or_folder(workspace, tmp_path):
     assert not (tmp_path / "typo").exists()
     masters = content_root() / "solutions"
     assert "the course's own files" in run("sparkcourse", "update", masters, expect=1)
+
+
+def marks(workspace):
+    return progress_from(standing_journal(workspace)).states["monthly_pay"]
+
+
+def test_putting_the_backup_back_undoes_a_reset_and_its_marks_return(workspace):
+    file = workspace / LESSON.notebook
+    append(workspace, [Entry("monthly_pay", Event.PASSED)])
+    first_backup = reset_lesson(workspace, LESSON)
+    append(workspace, [Entry("monthly_pay", Event.FAILED)])
+    second_backup = reset_lesson(workspace, LESSON)
+    assert marks(workspace) is State.UNTOUCHED
+
+    file.unlink()
+    fill_workspace(workspace)
+    assert marks(workspace) is State.UNTOUCHED
+    shutil.copy(second_backup, file)
+    assert marks(workspace) is State.TRIED
+    shutil.copy(first_backup, file)
+    assert marks(workspace) is State.PASSED
+
+
+def test_a_reset_with_no_name_as_format_1_first_had_them_still_counts(workspace):
+    append(workspace, [Entry("monthly_pay", event) for event in (Event.PASSED, Event.RESET)])
+    assert marks(workspace) is State.UNTOUCHED
+
+
+def test_a_reset_that_cannot_write_the_journal_says_so_and_changes_nothing(workspace):
+    file = workspace / LESSON.notebook
+    file.write_text("my work")
+    journal_file(workspace).mkdir()
+    assert "cannot be reset" in run("sparkcourse", "reset", "0", workspace, expect=1)
+    assert file.read_text() == "my work"
+
+
+@pytest.mark.parametrize("change", [update_lesson, reset_lesson])
+@pytest.mark.parametrize("moment", ["after the backup", "at the last instant"])
+def test_a_save_in_the_middle_of_a_change_is_kept(workspace, outdated, monkeypatch, change, moment):
+    append(workspace, [Entry("monthly_pay", Event.PASSED)])
+    saved = outdated.read_bytes().replace(b"My note", b"My newest note")
+    move, saves = Path.replace, [saved]
+
+    def move_as_an_editor_saves(draft, target):
+        is_due = (
+            target == outdated if moment == "at the last instant" else "backups" in target.parts
+        )
+        if is_due and saves:
+            outdated.write_bytes(saves.pop())
+        return move(draft, target)
+
+    monkeypatch.setattr(Path, "replace", move_as_an_editor_saves)
+    with pytest.raises(NotebookInUse, match="was saved just now"):
+        change(workspace, LESSON)
+    assert outdated.read_bytes() == saved
+    assert marks(workspace) is State.PASSED
+    assert [file.name for file in outdated.parent.iterdir()] == [outdated.name]
+
+
+@pytest.mark.parametrize("was_trusted", [True, False])
+def test_an_update_keeps_trust_and_never_makes_it(
+    workspace, outdated, tmp_path, monkeypatch, was_trusted
+):
+    monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
+    if was_trusted:
+        run("jupyter", "trust", outdated)
+    update_lesson(workspace, LESSON)
+    with NotebookNotary() as notary:
+        assert notary.check_signature(nbformat.read(outdated, 4)) == was_trusted
+
+
+def deeply_nested(file):
+    notebook = answered()
+    notebook.cells[0].source += " My words."
+    notebook.cells[0].metadata = "NEST"
+    nest = '{"a":' * 400 + "1" + "}" * 400
+    file.write_text(json.dumps(notebook).replace('"NEST"', nest))
+
+
+@pytest.mark.parametrize(
+    "harm",
+    [
+        deeply_nested,
+        lambda file: file.write_bytes(b"\xff\xfe\x00"),
+        lambda file: file.write_text('{"cells": [7]}'),
+        lambda file: (file.unlink(), file.mkdir()),
+        lambda file: (file.unlink(), file.symlink_to(file)),
+        lambda file: (shutil.rmtree(file.parent), file.parent.write_text("a file")),
+    ],
+    ids=["nested", "binary", "no cell", "a folder", "a circular link", "no folder"],
+)
+def test_no_kind_of_unreadable_notebook_stops_the_update_of_the_rest(workspace, harm):
+    first, *_, last = lessons()
+    harm(workspace / first.notebook)
+    shutil.copy(last.edition, workspace / last.notebook)  # which does not say that it is current
+    said = run("sparkcourse", "update", workspace, expect=1)
+    assert f"✓ {last.name} is updated" in said
+    assert said.endswith(f"Every lesson is up to date, except {first.name}.\n")
+
+
+def test_the_guides_are_renewed_unless_the_learner_has_written_in_them(
+    workspace, tmp_path, monkeypatch
+):
+    mine, untouched = (guides_dir(workspace) / name for name in ("cheat-sheet.md", "learner.md"))
+    mine.write_text("my notes")
+    write_tree(tmp_path / "next/docs", {mine.name: "new", untouched.name: "new"})
+    monkeypatch.setattr("sparkcourse.course.guides.content_root", lambda: tmp_path / "next")
+    fill_workspace(workspace)
+    assert (mine.read_text(), untouched.read_text()) == ("my notes", "new")
+
+
+def test_with_no_saved_layout_the_lab_opens_on_the_lesson_of_the_last_check(workspace):
+    assert where_left_off(workspace, layouts_dir(workspace)) == LESSON.notebook
+    append(workspace, [Entry("sales_subtotals", Event.FAILED), Entry("monthly_pay", Event.RESET)])
+    assert where_left_off(workspace, layouts_dir(workspace)) == lesson_called("03").notebook

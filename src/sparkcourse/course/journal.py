@@ -27,7 +27,10 @@ class Entry:
     exercise: str
     event: Event
     attempt: str = ""
-    """A digest of the answer's code, since running one wrong answer twice is one mistake."""
+    """A digest of the answer's code, since running one wrong answer twice is one mistake.
+
+    For a reset, it is a random name, which the blank notebook carries too.
+    """
     diagnosis: str = ""
 
 
@@ -39,10 +42,9 @@ class Journal:
 
 
 def append(workspace: Path, entries: Iterable[Entry]) -> None:
-    """Never raises, so that it never blocks a check."""
     # The line break comes first, which closes any line that a crash left half written.
     lines = "".join("\n" + json.dumps({"format": FORMAT, **asdict(entry)}) for entry in entries)
-    with suppress(OSError), journal_file(workspace).open("ab", buffering=0) as file:
+    with journal_file(workspace).open("ab") as file:
         file.write(lines.encode())
 
 

@@ -1,24 +1,68 @@
 """Opens JupyterLab on a workspace."""
 
+import json
 import os
 import sys
+import sysconfig
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
+from urllib.parse import quote
 
+from sparkcourse.course.journal import Event, read_journal
 from sparkcourse.course.lessons import lessons
+from sparkcourse.course.outline import outline
+from sparkcourse.course.places import layouts_dir
+
+# A kernel that runs this Python and loads the course's hooks, and JupyterLab's settings and plugin.
+_JUPYTER_FILES = Path(__file__).with_name("jupyter")
 
 
 def open_lab(workspace: Path, jupyter_options: Sequence[str]) -> NoReturn:
+    workspace = workspace.resolve()
+    environment = {
+        "JUPYTERLAB_WORKSPACES_DIR": str(layouts_dir(workspace)),
+        **os.environ,
+        "JUPYTER_PATH": _put_first(_JUPYTER_FILES, "JUPYTER_PATH"),
+        "PATH": _put_first(Path(sysconfig.get_path("scripts")), "PATH"),
+    }
+    place = where_left_off(workspace, Path(environment["JUPYTERLAB_WORKSPACES_DIR"]))
     command = [
         sys.executable,
         *("-m", "jupyterlab"),
         "--ServerApp.ip=127.0.0.1",
-        f"--ServerApp.root_dir={workspace.resolve()}",
-        f"--LabApp.default_url=/lab/tree/{lessons()[0].notebook.as_posix()}",
+        f"--ServerApp.root_dir={workspace}",
+        f"--LabApp.default_url=/lab/tree/{quote(place.as_posix())}",
+        f"--LabApp.app_settings_dir={_JUPYTER_FILES / 'settings'}",
+        # Not a login shell, which would set PATH afresh and lose the `sparkcourse` command.
+        f"--ServerApp.terminado_settings={ {'shell_command': [os.environ.get('SHELL') or 'sh']} }",
         "--ServerApp.allow_root=True",  # the only user in many containers and WSL installs
         *jupyter_options,
     ]
     sys.stdout.flush()
-    # Or a "python3" kernel that the user installed for some other Python would be chosen.
-    os.execve(sys.executable, command, {**os.environ, "JUPYTER_PREFER_ENV_PATH": "1"})
+    os.execve(sys.executable, command, environment)
+
+
+def where_left_off(workspace: Path, layouts: Path) -> Path:
+    """The tab that was in front, or else the lesson of the last check, or else the first lesson."""
+    homes = {task.name: lesson for lesson in lessons() for task in outline(lesson).tasks}
+    checked = [
+        homes[entry.exercise].notebook
+        for entry in read_journal(workspace).entries
+        if entry.exercise in homes and entry.event is not Event.RESET
+    ]
+    candidates = (*_front_tab(layouts), *checked[-1:])
+    return next((c for c in candidates if (workspace / c).is_file()), lessons()[0].notebook)
+
+
+def _front_tab(layouts: Path) -> list[Path]:
+    for file in layouts.glob("default-*.jupyterlab-workspace"):
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            tab = json.loads(file.read_bytes())["data"]["layout-restorer:data"]["main"]["current"]
+            return [Path(str(tab).partition(":")[2])]
+    return []
+
+
+def _put_first(folder: Path, variable: str) -> str:
+    return os.pathsep.join(filter(None, [str(folder), os.environ.get(variable)]))

@@ -1,5 +1,6 @@
 """What a workspace keeps beside its lessons, and where."""
 
+import os
 from pathlib import Path
 
 
@@ -15,11 +16,25 @@ def given_editions_dir(workspace: Path) -> Path:
     return state_dir(workspace) / "editions"
 
 
+def given_guides_dir(workspace: Path) -> Path:
+    return state_dir(workspace) / "guides"
+
+
 def backups_dir(workspace: Path) -> Path:
     """Not hidden, so that JupyterLab can open what is in it."""
     return workspace / "backups"
 
 
-def current_workspace() -> Path | None:
-    """A kernel runs in its lesson's folder, and a terminal in the workspace itself."""
-    return next((p for p in (Path(), Path("..")) if state_dir(p).is_dir()), None)
+def guides_dir(workspace: Path) -> Path:
+    return workspace / "guides"
+
+
+def layouts_dir(workspace: Path) -> Path:
+    """Where JupyterLab remembers which tabs are open."""
+    return state_dir(workspace) / "layouts"
+
+
+def workspace_around(folder: Path) -> Path | None:
+    """The way up from `folder` to the nearest workspace that holds it, such as `../..`."""
+    ways = (Path(*[".."] * depth) for depth in range(len(folder.resolve().parts)))
+    return next((way for way in ways if os.path.isdir(state_dir(folder / way))), None)  # noqa: PTH112

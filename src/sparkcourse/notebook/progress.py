@@ -5,26 +5,32 @@ from types import CodeType
 
 from sparkcourse.checking.exercise import Answer
 from sparkcourse.checking.verdict import Status, Verdict
-from sparkcourse.course.journal import Entry, Event, append, read_journal
-from sparkcourse.course.places import current_workspace
+from sparkcourse.course.journal import Entry, Event, append
 from sparkcourse.course.progress import progress_from
+from sparkcourse.course.workspace import standing_journal
 from sparkcourse.display.course_map import course_map
 from sparkcourse.notebook.output import emit
+from sparkcourse.notebook.place import own_workspace, way_to_workspace
 
 
 def progress() -> None:
     """Show what you have passed, what to do next, and the mistakes that keep coming back."""
-    if workspace := current_workspace():
-        emit(course_map(progress_from(read_journal(workspace)), str(workspace)))
+    if workspace := own_workspace():
+        emit(course_map(progress_from(standing_journal(workspace)), str(way_to_workspace())))
     else:
         print("Progress is kept in your own copy of the course, which `sparkcourse lab` opens.")
 
 
-def record(answer: Answer, verdict: Verdict) -> None:
-    if verdict.status is not Status.NOT_ATTEMPTED and (workspace := current_workspace()):
+def record(answer: Answer, verdict: Verdict) -> str:
+    """Returns a sentence for the card if the journal cannot be written, which blocks no check."""
+    if verdict.status in (Status.PASSED, Status.FAILED) and (workspace := own_workspace()):
         attempt = hashlib.sha256(repr(_substance(answer.__code__)).encode()).hexdigest()[:12]
-        event = Event(verdict.status)
-        append(workspace, [Entry(verdict.exercise, event, attempt, verdict.diagnosis or "")])
+        entry = Entry(verdict.exercise, Event(verdict.status), attempt, verdict.diagnosis or "")
+        try:
+            append(workspace, [entry])
+        except OSError as error:
+            return f"This result could not be saved for the course map: {error.strerror}."
+    return ""
 
 
 def _substance(code: object) -> object:

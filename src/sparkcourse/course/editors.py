@@ -1,0 +1,69 @@
+"""Asks the user's running Jupyter servers whether a notebook is open in one of them."""
+
+import json
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+from urllib.error import URLError
+from urllib.request import ProxyHandler, Request, build_opener
+
+SECONDS_TO_ANSWER = 10
+
+
+class NotebookInUse(RuntimeError):
+    """The message says why, and what to do, in words that can follow the file's name."""
+
+
+def require_closed(notebook: Path) -> None:
+    """An open editor may hold work that is not on disk yet, which no backup would have."""
+    from jupyter_server.serverapp import list_running_servers  # takes a second to import
+
+    for server in list_running_servers():
+        try:
+            is_open = _is_open_in(server, notebook)
+        except (OSError, ValueError) as error:
+            if isinstance(error, URLError) and isinstance(error.reason, ConnectionRefusedError):
+                continue  # it was killed, and left its file behind
+            raise NotebookInUse(
+                f"may be open in the Jupyter server at {server['url']}, which does not say "
+                f"({error}). Save your work there, stop that server, and try again"
+            ) from None
+        if is_open:
+            raise NotebookInUse(
+                "is open in JupyterLab. Save it and close its tab, or stop JupyterLab, "
+                "and try again"
+            )
+
+
+def _is_open_in(server: dict[str, Any], notebook: Path) -> bool:
+    root = Path(server["root_dir"])
+
+    def is_the_notebook(path: str) -> bool:
+        return (root / path).resolve() == notebook.resolve()
+
+    # Only the folder is resolved, because the notebook itself may be a link to somewhere else.
+    if not any(p.is_relative_to(root.resolve()) for p in (notebook.resolve(), _placed(notebook))):
+        return False
+    sessions = [each for each in _ask(server, "api/sessions") if is_the_notebook(each["path"])]
+    if sessions:
+        kernels = [session["kernel"] for session in sessions]
+        return any(k["connections"] or k["execution_state"] == "starting" for k in kernels)
+    # A tab whose kernel was shut down is known only from the layout that JupyterLab saves.
+    started = datetime.fromisoformat(_ask(server, "api/status")["started"])
+    return any(
+        is_the_notebook(tab.partition(":")[2])
+        for layout in _ask(server, "lab/api/workspaces")["workspaces"]["values"]
+        if datetime.fromisoformat(layout["metadata"]["last_modified"]) >= started
+        for tab in layout["data"]
+    )
+
+
+def _placed(notebook: Path) -> Path:
+    return notebook.parent.resolve() / notebook.name
+
+
+def _ask(server: dict[str, Any], path: str) -> Any:
+    request = Request(server["url"] + path, headers={"Authorization": f"token {server['token']}"})
+    # The server is on this machine, and a proxy must not be handed its token.
+    with build_opener(ProxyHandler({})).open(request, timeout=SECONDS_TO_ANSWER) as reply:
+        return json.load(reply)

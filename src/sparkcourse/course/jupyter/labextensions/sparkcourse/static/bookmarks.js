@@ -1,0 +1,44 @@
+// JupyterLab reopens yesterday's tabs, but each at its top. This plugin remembers the selected
+// cell of each notebook, beside the layout, and goes back to it.
+//
+// JupyterLab asks a prebuilt extension for only `init` and `get`, so this one needs no build step.
+(() => {
+  const KEY = "sparkcourse:bookmarks";
+  let shared;
+
+  const load = async (name) => (await Object.values(shared[name])[0].get())();
+
+  async function keepBookmarks(notebooks, state) {
+    const bookmarks = { ...(await state.fetch(KEY)) };
+
+    async function follow(panel) {
+      // Asked for at once, so that a link to another cell, which comes later, wins.
+      const saved = bookmarks[panel.context.path];
+      if (saved) panel.setFragment(`#cell-id=${saved}`);
+      await panel.context.ready;
+      panel.content.activeCellChanged.connect((_, cell) => {
+        if (!cell || panel.isDisposed || !panel.isVisible) return;
+        bookmarks[panel.context.path] = cell.model.id;
+        state.save(KEY, { ...bookmarks });
+      });
+    }
+
+    notebooks.forEach(follow);
+    notebooks.widgetAdded.connect((_, panel) => follow(panel));
+  }
+
+  window._JUPYTERLAB ??= {};
+  window._JUPYTERLAB.sparkcourse = {
+    init(modules) {
+      shared = modules;
+    },
+    async get() {
+      const { INotebookTracker } = await load("@jupyterlab/notebook");
+      const { IStateDB } = await load("@jupyterlab/statedb");
+      // Not awaited, because JupyterLab loads its state only once every plugin has started.
+      const activate = (_app, notebooks, state) => void keepBookmarks(notebooks, state);
+      const plugin = { id: KEY, autoStart: true, requires: [INotebookTracker, IStateDB], activate };
+      return () => ({ __esModule: true, default: plugin });
+    },
+  };
+})();

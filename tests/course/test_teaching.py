@@ -1,0 +1,40 @@
+"""Which cells `catch_up` runs. Nothing here starts Spark."""
+
+import pytest
+from nbformat import v4
+
+from sparkcourse.course.teaching import teaching_above
+from sparkcourse.course.workspace import fill_workspace
+from tests.submissions import LESSON, answered, as_bytes, cell, insert
+
+FIRST_THREE = [
+    cell(answered(), id_).source for id_ in ("setup", "build-employee", "filter-example")
+]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    fill_workspace(tmp_path)
+    work = answered(edition=tmp_path / LESSON.notebook)
+    insert(work, "filter-example", v4.new_code_cell("endless()", id="mine"))
+    (tmp_path / LESSON.notebook).write_bytes(as_bytes(work))
+    return tmp_path / LESSON.name
+
+
+@pytest.mark.parametrize("cell_ids", [["make-view"], ["mine"], ["not saved", "mine", "progress"]])
+def test_it_runs_the_lessons_own_cells_above_the_learners_place(folder, cell_ids):
+    assert teaching_above(LESSON, folder, cell_ids) == FIRST_THREE
+
+
+def test_with_no_place_it_runs_all_teaching_and_no_answer_check_or_hint(folder):
+    code = "\n".join(teaching_above(LESSON, folder, []))
+    assert cell(answered(), "trap-immutable").source in code
+    assert [
+        part for part in ("endless", "def monthly_pay", "check(", "hint(") if part in code
+    ] == []
+
+
+def test_it_works_from_the_edition_when_the_notebook_cannot_be_read(folder):
+    (folder / LESSON.notebook.name).write_text("{")
+    assert teaching_above(LESSON, folder, ["make-view"]) == FIRST_THREE
+    assert teaching_above(LESSON, folder, ["title"]) == FIRST_THREE[:1]
