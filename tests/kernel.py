@@ -20,7 +20,7 @@ class Kernel:
                 outputs.append((content["name"], content["text"]))
                 if interrupt_on and interrupt_on in content["text"]:
                     self.manager.interrupt_kernel()
-            elif kind in ("display_data", "execute_result"):
+            elif kind in ("display_data", "execute_result") and content["data"]["text/plain"]:
                 outputs.append(("shown", content["data"]["text/plain"]))
             elif kind == "error":
                 outputs.append((content["ename"], "\n".join(content["traceback"])))

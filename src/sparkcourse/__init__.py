@@ -7,6 +7,7 @@ from typing import Any
 # when pyspark does not.
 _MODULES = {
     "CheckFailed": "notebook.exercises",
+    "catch_up": "notebook.catching_up",
     "check": "notebook.exercises",
     "data_path": "course.content",
     "failing_input": "notebook.exercises",

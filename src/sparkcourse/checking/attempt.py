@@ -17,6 +17,7 @@ from sparkcourse.checking.verdict import Code, Section, Status, Verdict
 from sparkcourse.observe.errors import error_name, plain_message
 from sparkcourse.observe.lineage import is_summary, noting_collects, reads_from
 from sparkcourse.observe.tables import Table, read_table
+from sparkcourse.runtime.errors import SparkUnavailable
 from sparkcourse.runtime.limits import OutOfTime, time_limit
 from sparkcourse.runtime.state import shadow_view
 
@@ -51,7 +52,7 @@ def attempting(spark: SparkSession, answer: Answer, seconds: float) -> Iterator[
     try:
         with capture_output(), time_limit(spark, seconds):
             yield
-    except Slip:
+    except (Slip, SparkUnavailable):
         raise
     except OutOfTime:
         raise Slip(

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from sparkcourse.checking.exercise import Mistake
+from sparkcourse.runtime.errors import SparkIsBusy
 
 Situation = TypeVar("Situation")
 
@@ -16,9 +17,12 @@ def diagnose(
 ) -> Mistake | None:
     """The one mistake that behaves as the answer does in every `required` situation."""
     suspects = list(mistakes)
-    for situation in required:
-        suspects = [mistake for mistake in suspects if agrees(mistake, situation)]
-    for situation in tie_breakers:
-        if len(suspects) > 1:
+    try:
+        for situation in required:
             suspects = [mistake for mistake in suspects if agrees(mistake, situation)]
+        for situation in tie_breakers:
+            if len(suspects) > 1:
+                suspects = [mistake for mistake in suspects if agrees(mistake, situation)]
+    except SparkIsBusy:  # the answer has failed already, and only its cause goes unnamed
+        return None
     return suspects[0] if len(suspects) == 1 else None

@@ -55,10 +55,9 @@ class Exercise(ABC):
     @abstractmethod
     def judge(self, answer: Answer, conditions: Conditions) -> Verdict: ...
 
-    @property
-    def replay_call(self) -> str:
+    def replay_call(self, function: str) -> str:
         """The code with which a learner runs their function on the failing input."""
-        return f"show(replay({self.name}))"
+        return f"show(replay({function}))"
 
     def mistake(self, explanation: str) -> Callable[[Answer], Answer]:
         """Decorates a wrong answer."""

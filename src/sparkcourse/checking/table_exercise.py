@@ -21,6 +21,7 @@ from sparkcourse.checking.exercise import Answer, Conditions, Exercise, Mistake
 from sparkcourse.checking.shrink import shrink
 from sparkcourse.checking.verdict import Verdict
 from sparkcourse.observe.tables import Table
+from sparkcourse.runtime.errors import SparkIsBusy
 from sparkcourse.runtime.state import borrowed
 
 # What the tasks assume, whatever a notebook has set since it started.
@@ -176,7 +177,11 @@ class TableExercise(Exercise):
             nonlocal fault, gave_up
             if gave_up or not self.allows(*smaller.for_python()):
                 return False
-            found = self._fault(self._run(answer, smaller, spark), smaller)
+            try:
+                found = self._fault(self._run(answer, smaller, spark), smaller)
+            except SparkIsBusy:
+                gave_up = True
+                return False
             gave_up = isinstance(found, Slip) and found.is_runaway
             if found is None or _sort_of(found) != _sort_of(fault):
                 return False

@@ -12,6 +12,8 @@ class Status(StrEnum):
     PASSED = "passed"
     FAILED = "failed"
     NOT_ATTEMPTED = "not attempted"
+    NOT_CHECKED = "not checked"
+    """Spark could not run the answer, for a cause that is not in the answer."""
 
 
 @dataclass(frozen=True)

@@ -180,6 +180,8 @@ class Sitting:
         if step.role is not Role.TEST:
             return
         found = {result.exercise: result for result in reply.results} if reply else {}
+        if any(result.status == "not checked" for result in found.values()):
+            raise Failed(f"{step.label} could not run, because another cell kept Spark busy")
         if reply and reply.flags:
             found = {}
             step.cell.outputs = [error_output(f"No marks: the answer {reply.flags[0]}.")]

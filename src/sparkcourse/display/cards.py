@@ -13,6 +13,7 @@ _LOOKS = {
     Status.PASSED: ("good", "✓ Passed"),
     Status.FAILED: ("bad", "✗ Not yet"),
     Status.NOT_ATTEMPTED: ("calm", "○ Not attempted"),
+    Status.NOT_CHECKED: ("calm", "○ Not checked"),
 }
 
 
@@ -48,6 +49,10 @@ def refusal_card(query: str, headline: str, sections: Sequence[Section]) -> Outp
     return _card("note", "Refused", query, [headline], sections)
 
 
+def notice_card(label: str, sentences: Sequence[str]) -> Output:
+    return _card("note", label, "", sentences)
+
+
 def _card(
     tone: str,
     label: str,
@@ -71,7 +76,7 @@ def _card(
         source=source,
     )
     parts = [
-        "\n".join([f"{label}: {exercise}", *sentences]),
+        "\n".join([f"{label}: {exercise}" if exercise else label, *sentences]),
         *(f"{title}:\n{output.text}" if title else output.text for title, output in drawn),
         source and f"Source: {source}",
         footer,

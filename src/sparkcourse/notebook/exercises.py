@@ -8,6 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from pyspark.sql import SparkSession
+
 from sparkcourse.checking.attempt import call
 from sparkcourse.checking.cases import Inputs, Situation
 from sparkcourse.checking.catalog import load_exercises
@@ -17,9 +19,13 @@ from sparkcourse.checking.verdict import Status, Verdict
 from sparkcourse.course.content import exercises_dir
 from sparkcourse.course.lessons import master_answer
 from sparkcourse.display.cards import hint_card, solution_card, verdict_card
+from sparkcourse.display.exhibits import side_by_side
 from sparkcourse.display.markup import Output
+from sparkcourse.notebook.interrupts import end_cancelled_work
 from sparkcourse.notebook.output import BriefError, emit, progress_line
 from sparkcourse.notebook.progress import record
+from sparkcourse.runtime.errors import SparkUnavailable
+from sparkcourse.runtime.limits import require_a_free_core
 from sparkcourse.runtime.session import start_session
 from sparkcourse.runtime.state import borrowed
 
@@ -39,23 +45,41 @@ class UnknownExercise(BriefError, LookupError):
     """No exercise has that name."""
 
 
-def check(answer: Answer) -> None:
-    """Try a function on data built to break it, and show a card. Raises unless it passes."""
+class NamedInputs(dict[str, Any]):
+    """A dict of a function's arguments, which shows its rows when a cell ends with it."""
+
+    def __init__(self, situation: Situation, spark: SparkSession) -> None:
+        super().__init__(situation.for_spark(spark))
+        self._shown = side_by_side(situation.section("").exhibits)
+
+    def _repr_html_(self) -> str:
+        return self._shown._repr_html_()
+
+    def __repr__(self) -> str:
+        return self._shown.text
+
+
+def check(answer: Answer, against: str | None = None) -> None:
+    """Try a function on data built to break it, and show a card. Raises unless it passes.
+
+    `against` names an exercise on which to try a function of any name. That is only a trial, so
+    it leaves no mark on the course map.
+    """
     try:
         if not inspect.isfunction(answer):
             raise UnknownExercise("Give check the function itself, with no quotes or () after it.")
-        exercise = _find(answer)
+        exercise = _find(against or answer)
     except UnknownExercise as error:
         emit(verdict_card(Verdict("check", Status.FAILED, str(error))))
         raise CheckFailed(str(error)) from None
-    seed = os.environ.get("SPARKCOURSE_SEED", DEFAULT_SEED)
-    with progress_line() as report:
-        verdict = exercise.judge(answer, Conditions(start_session(), seed, report_progress=report))
-    _failing_inputs[exercise.name] = verdict.failing_input
-    record(answer, verdict)
-    for listener in verdict_listeners:
-        listener(verdict)
-    emit(_card(exercise, verdict))
+    verdict = _judge(exercise, answer)
+    _failing_inputs[answer.__name__] = verdict.failing_input
+    note = ""
+    if not against:
+        note = record(answer, verdict)
+        for listener in verdict_listeners:
+            listener(verdict)
+    emit(_card(exercise, verdict, answer.__name__, note))
     if verdict.status is Status.NOT_ATTEMPTED:
         raise CheckFailed(f"{exercise.name} is not attempted yet.")
     if not verdict.passed:
@@ -69,7 +93,8 @@ def hint(exercise: Answer | str) -> None:
     if taken < len(found.hints):
         footer = "Run this cell again for the next one."
     elif _solutions_are_on():
-        footer = f"Still stuck? `solution({found.name})` shows an answer, and why it works."
+        argument = f'"{found.name}"' if isinstance(exercise, str) else found.name
+        footer = f"Still stuck? `solution({argument})` shows an answer, and why it works."
     else:
         footer = "Still stuck? Ask your instructor."
     emit(hint_card(found.name, found.hints[:taken], len(found.hints), footer))
@@ -87,13 +112,14 @@ def solution(exercise: Answer | str) -> None:
     emit(solution_card(found.name, master_answer(found.name), found.why, found.otherwise, source))
 
 
-def failing_input(exercise: Answer | str) -> dict[str, Any]:
+def failing_input(exercise: Answer | str) -> NamedInputs:
     """The input on the last failure card, as DataFrames by parameter name."""
-    name = _find(exercise).name
+    name = _name_of(exercise)
     inputs = _failing_inputs.get(name)
     if inputs is None:
+        name = name if name in _failing_inputs else _find(exercise).name
         raise UnknownExercise(f"There is no failing input to show: run check({name}) first.")
-    return Situation(name, inputs).for_spark(start_session())
+    return NamedInputs(Situation(name, inputs), start_session())
 
 
 def replay(answer: Answer) -> Any:
@@ -116,9 +142,28 @@ def _solutions_are_on() -> bool:
     return setting.strip().lower() not in ("off", "0", "false", "no")
 
 
+def _judge(exercise: Exercise, answer: Answer) -> Verdict:
+    """Whatever an earlier cell or this answer left running has ended when this returns."""
+    spark, seed = start_session(), os.environ.get("SPARKCOURSE_SEED", DEFAULT_SEED)
+    with progress_line() as report:
+        end_cancelled_work(spark, report)
+        try:
+            require_a_free_core(spark)
+            verdict = exercise.judge(answer, Conditions(spark, seed, report_progress=report))
+        except SparkUnavailable as error:
+            verdict = Verdict(exercise.name, Status.NOT_CHECKED, str(error))
+        end_cancelled_work(spark, report)
+    return verdict
+
+
+def _name_of(exercise: Answer | str) -> str:
+    if not isinstance(exercise, str) and not inspect.isfunction(exercise):
+        raise UnknownExercise("Give the exercise's function, with no () after it, or its name.")
+    return exercise if isinstance(exercise, str) else exercise.__name__
+
+
 def _find(exercise: Answer | str) -> Exercise:
-    name = exercise if isinstance(exercise, str) else getattr(exercise, "__name__", "")
-    exercises = known_exercises()
+    name, exercises = _name_of(exercise), known_exercises()
     if name not in exercises:
         close = difflib.get_close_matches(name, exercises, n=1)
         advice = f"Did you mean `{close[0]}`?" if close else "Keep the name that the task gives."
@@ -126,16 +171,18 @@ def _find(exercise: Answer | str) -> Exercise:
     return exercises[name]
 
 
-def _card(exercise: Exercise, verdict: Verdict) -> Output:
+def _card(exercise: Exercise, verdict: Verdict, function: str, note: str) -> Output:
     if verdict.status is not Status.FAILED:
-        return verdict_card(verdict)
+        return verdict_card(verdict, footer=note)
     name = exercise.name
+    argument = name if function == name else f'"{name}"'  # its own function may not exist yet
     next_hint = next(iter(exercise.hints[_hints_taken[name] :]), None)
     offers = []
     if next_hint:
-        offers.append(f"`hint({name})` gives one step at a time.")
+        offers.append(f"`hint({argument})` gives one step at a time.")
     elif _solutions_are_on():
-        offers.append(f"`solution({name})` shows an answer.")
+        offers.append(f"`solution({argument})` shows an answer.")
     if verdict.failing_input:
-        offers.insert(0, f"`{exercise.replay_call}` runs your function on the failing input.")
-    return verdict_card(verdict, next_hint, " ".join(offers))
+        replay_call = exercise.replay_call(function)
+        offers.insert(0, f"`{replay_call}` runs your function on the failing input.")
+    return verdict_card(verdict, next_hint, " ".join([*offers, note]).strip())

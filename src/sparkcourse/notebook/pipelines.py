@@ -7,7 +7,6 @@ from typing import Any
 import sparkcourse.display.pipeline_graph  # noqa: F401  (registers the drawing)
 from sparkcourse.display.exhibits import side_by_side
 from sparkcourse.notebook.output import BriefError, emit, progress_line
-from sparkcourse.observe.pipelines.runner import run
 from sparkcourse.runtime.pipelines_command import run_pipelines_command
 from sparkcourse.runtime.session import start_session
 
@@ -23,6 +22,9 @@ def run_pipeline(
 
     The tables and their checkpoints are kept in `schema`. `full_refresh=True` empties both first.
     """
+    # Here, because every lesson is offered this helper, and few need gRPC.
+    from sparkcourse.observe.pipelines.runner import run
+
     with progress_line() as report:
         result = run(
             start_session(),

@@ -4,22 +4,33 @@ from IPython.core.getipython import get_ipython
 from markupsafe import Markup
 from pyspark.sql import SparkSession
 
+import sparkcourse
+from sparkcourse.course.places import guides_dir
 from sparkcourse.display.markup import Output
-from sparkcourse.notebook.interrupts import install_interrupt_hooks
+from sparkcourse.notebook.kernel import offer, prepare_kernel
 from sparkcourse.notebook.output import emit
-from sparkcourse.notebook.sql_cell import install_sql_cell
+from sparkcourse.notebook.place import way_to_workspace
 from sparkcourse.runtime.jars import DELTA_VERSION
 from sparkcourse.runtime.session import start_session
+
+_GUIDES = {"cheat-sheet.md": "Cheat sheet", "learner.md": "Learner's guide"}
 
 
 def start() -> SparkSession:
     """A quiet session with Delta as the default table format. Calling it again is harmless."""
     spark = start_session()
     if shell := get_ipython():
-        install_sql_cell(shell)
-        install_interrupt_hooks(shell)
-        ready = f"Spark {spark.version} with Delta Lake {DELTA_VERSION} is ready."
-        address = spark.sparkContext.uiWebUrl
-        link = Markup('{} <a href="{}" target="_blank">Open the Spark UI</a>')
-        emit(Output(link.format(ready, address), f"{ready} Spark UI: {address}"))
+        prepare_kernel(shell).watch()
+        offer(shell, {name: getattr(sparkcourse, name) for name in sparkcourse.__all__})
+        emit(_greeting(spark))
     return spark
+
+
+def _greeting(spark: SparkSession) -> Output:
+    ready = f"Spark {spark.version} with Delta Lake {DELTA_VERSION} is ready."
+    address = spark.sparkContext.uiWebUrl
+    body = Markup('{} <a href="{}" target="_blank">Open the Spark UI</a>').format(ready, address)
+    if workspace := way_to_workspace():
+        for file, title in _GUIDES.items():
+            body += Markup(' · <a href="{}">{}</a>').format(guides_dir(workspace) / file, title)
+    return Output(body, f"{ready} Spark UI: {address}")

@@ -1,4 +1,4 @@
-"""The one error that set-up raises."""
+"""Errors that are about the machine or about Spark, and never about a learner's answer."""
 
 
 class SetupError(RuntimeError):
@@ -15,3 +15,18 @@ class SetupError(RuntimeError):
     def _render_traceback_(self) -> list[str]:
         """IPython shows this in place of a traceback."""
         return [str(self)]
+
+
+class SparkUnavailable(Exception):
+    """Spark cannot run this now, whatever the code is. The message says what to do."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+class SparkIsBusy(SparkUnavailable):
+    """Other work holds every core."""
+
+
+class StaleObject(SparkUnavailable):
+    """Something is used that belongs to a Spark that has been replaced."""

@@ -3,10 +3,13 @@
 import logging
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from py4j.clientserver import ClientServerConnection
 from py4j.protocol import Py4JError
 from pyspark import SparkConf, SparkContext
 from pyspark.errors import PySparkRuntimeError
@@ -25,11 +28,12 @@ from sparkcourse.runtime.environment import (
 from sparkcourse.runtime.errors import SetupError
 from sparkcourse.runtime.jars import ensure_jars
 from sparkcourse.runtime.java import Java, ensure_java
-from sparkcourse.runtime.limits import narrow_py4j_interrupts
 from sparkcourse.runtime.scratch import scratch_dir
 from sparkcourse.runtime.settings import launch_settings
+from sparkcourse.runtime.stale import make_stale
 
 _our_gateway: Any = None
+_replacements = 0
 
 
 def start_session() -> SparkSession:
@@ -58,7 +62,7 @@ def launch(java: Java, jars: Sequence[Path], jvm_options: Sequence[str]) -> Spar
     cluster = configured_cluster()
     prepare_environment(java, cluster.route() if cluster else None)
     _quieten_python_logs()
-    narrow_py4j_interrupts()
+    _narrow_py4j_interrupts()
     # Seconds of imports that the first query would otherwise wait for.
     imports = threading.Thread(target=import_module, args=["pandas"])
     conf = SparkConf(loadDefaults=False)
@@ -99,6 +103,34 @@ def _join(cluster: Cluster) -> SparkSession:
     return spark
 
 
+def running_session() -> SparkSession | None:
+    spark = SparkSession._instantiatedSession
+    return spark if spark and spark.sparkContext._jsc else None
+
+
+def replace_session(spark: SparkSession) -> None:
+    """Kill Spark's JVM and start another. `spark` becomes the new session, under all its names."""
+    global _replacements
+    _replacements += 1
+    _our_gateway.proc.kill()
+    _our_gateway.proc.wait()
+    _our_gateway.close()
+    context: Any = spark.sparkContext
+    context._jsc = None  # so that stopping it asks nothing of the dead JVM
+    context.stop()
+    make_stale(_our_gateway)
+    SparkContext._gateway = SparkContext._jvm = None
+    # The catalog went with the JVM, and Spark refuses to make a table in a folder that is in use.
+    with suppress(FileNotFoundError):
+        (scratch_dir() / "warehouse").rename(scratch_dir() / f"warehouse-{_replacements}")
+    spark.__dict__ = start_session().__dict__
+    SparkSession._instantiatedSession = SparkSession._activeSession = spark
+
+
+def times_replaced() -> int:
+    return _replacements
+
+
 def shut_down(spark: SparkSession) -> None:
     """Stop the session and wait until its JVM has gone."""
     spark.stop()
@@ -117,3 +149,14 @@ def _quieten_python_logs() -> None:
     # py4j reports an interrupt both to its own loggers and to the root logger.
     logging.getLogger("py4j").setLevel(logging.CRITICAL)
     logging.getLogger().addFilter(lambda record: Path(record.pathname).parent.name != "py4j")
+
+
+@cache
+def _narrow_py4j_interrupts() -> None:
+    """On an interrupt, have the JVM drop only the connection that was interrupted.
+
+    py4j names both of its ports, and the JVM drops every connection that shares either. That is
+    all of them, a moment later, so it can include the new one on which we cancel the jobs.
+    """
+    drop = ClientServerConnection.shutdown_socket
+    ClientServerConnection.shutdown_socket = lambda self, own_port, _: drop(self, own_port, -1)

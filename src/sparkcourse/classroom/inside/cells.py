@@ -16,6 +16,7 @@ from sparkcourse.classroom.inside.guards import Snapshot, guard_secrets
 from sparkcourse.classroom.inside.shell import Stream, new_shell, outputs
 from sparkcourse.classroom.roles import Role
 from sparkcourse.notebook import exercises
+from sparkcourse.runtime.session import times_replaced
 
 _OUR_CHECK = "_the_course_check"
 
@@ -88,6 +89,8 @@ class CellRunner:
             self.flags.append("calls `solution`")
 
     def _spark_lives(self) -> bool:
+        if times_replaced():  # the views and tables of the student's earlier cells went with it
+            return False
         if isinstance(self.shell.user_ns.get("spark"), SparkSession):
             self.spark = self.shell.user_ns["spark"]
         try:

@@ -1,0 +1,114 @@
+"""`catch_up`, for a learner who goes on in the middle of a lesson, and the advice that names it."""
+
+import re
+import symtable
+from dataclasses import dataclass, field
+
+from IPython.core.getipython import get_ipython
+from IPython.core.interactiveshell import ExecutionInfo, InteractiveShell
+from IPython.utils.capture import capture_output
+
+from sparkcourse.course.outline import outline
+from sparkcourse.course.teaching import lesson_in, teaching_above
+from sparkcourse.notebook.output import BriefError, progress_line
+from sparkcourse.notebook.place import notebook_folder
+from sparkcourse.observe.errors import plain_message
+
+_CATCH_UP = (
+    "Run catch_up() in a new cell. It runs the lesson's own cells above this one, and leaves "
+    "your answers and your marks alone."
+)
+
+
+class CannotCatchUp(BriefError):
+    """The notebook is not a lesson, or one of the lesson's cells failed."""
+
+
+@dataclass
+class _History:
+    """What this kernel has run."""
+
+    cell_ids: list[str] = field(default_factory=list)
+    code: set[str] = field(default_factory=set)
+    """The cells that have run since Spark started."""
+    stuck_at: list[str] = field(default_factory=list)
+    """The cells that had run when `catch_up` was last advised, the latest first."""
+
+
+_history = _History()
+
+
+def catch_up() -> None:
+    """Bring back the lesson's tables: run its own cells, down to the one where you are."""
+    shell, folder = get_ipython(), notebook_folder()
+    lesson = lesson_in(folder)
+    if shell is None or lesson is None:
+        raise CannotCatchUp("catch_up() works in a lesson's notebook, and this is not one.")
+    cells = teaching_above(lesson, folder, [*_history.stuck_at, *reversed(_history.cell_ids)])
+    with progress_line() as report:
+        for number, code in enumerate(cells, start=1):
+            report(f"Running cell {number} of {len(cells)} ...")
+            _run_quietly(shell, code)
+            _history.code.add(code.strip())
+    _history.stuck_at = []
+    print(
+        f"You have caught up: {len(cells)} of the lesson's cells ran. "
+        "Your answers and your own cells did not, so run any of them that you need."
+    )
+
+
+def note_cell(info: ExecutionInfo) -> None:
+    _history.cell_ids += filter(None, [info.cell_id])
+    _history.code.add((info.raw_cell or "").strip())
+
+
+def advice_for_name(shell: InteractiveShell, name: str) -> str | None:
+    """What to do about a NameError, if the lesson defines that name."""
+    lesson = lesson_in(notebook_folder())
+    if lesson and name in (task.name for task in outline(lesson).tasks):
+        return f"Run the cell that holds your answer, `def {name}`, and then this one again."
+    is_defined = any(name in _names_defined(shell, code) for code in _cells_not_run())
+    return _advise(f"`{name}` is made by a cell that has not run yet.") if is_defined else None
+
+
+def advice_for_table(name: str) -> str | None:
+    """What to do about a table that was not found, if the lesson makes it."""
+    word = re.compile(rf"\b{re.escape(name)}\b", re.IGNORECASE)
+    is_made = any(map(word.search, _cells_not_run()))
+    return _advise(f"`{name}` is made by a cell that has not run yet.") if is_made else None
+
+
+def advice_for_new_spark() -> str:
+    _history.code.clear()
+    if lesson_in(notebook_folder()):
+        return _advise("The lesson's tables come back in one step.")
+    return "Run the cells that made them again."
+
+
+def _advise(cause: str) -> str:
+    _history.stuck_at = _history.cell_ids[::-1]
+    return f"{cause} {_CATCH_UP}"
+
+
+def _cells_not_run() -> list[str]:
+    folder = notebook_folder()
+    lesson = lesson_in(folder)
+    above = teaching_above(lesson, folder, _history.cell_ids[::-1]) if lesson else []
+    return [code for code in above if code.strip() not in _history.code]
+
+
+def _names_defined(shell: InteractiveShell, code: str) -> set[str]:
+    symbols = symtable.symtable(shell.transform_cell(code), "cell", "exec").get_symbols()
+    return {each.get_name() for each in symbols if each.is_assigned() or each.is_imported()}
+
+
+def _run_quietly(shell: InteractiveShell, code: str) -> None:
+    python = shell.transform_cell(code)
+    try:
+        with capture_output():
+            exec(compile(python, shell.compile.cache(python), "exec"), shell.user_ns)
+    except Exception as error:
+        raise CannotCatchUp(
+            f"The lesson's cell that begins `{code.strip().splitlines()[0]}` failed: "
+            f"{plain_message(error)}\nRestart the kernel, and run catch_up() again."
+        ) from None

@@ -1,0 +1,61 @@
+"""Shows an everyday error as a sentence, in place of a traceback. `%tb` still shows all of it."""
+
+import linecache
+import re
+import sys
+import traceback
+from itertools import dropwhile
+from types import FrameType
+from typing import Any
+
+from IPython.core.interactiveshell import InteractiveShell
+
+from sparkcourse.notebook.catching_up import advice_for_name, advice_for_table
+from sparkcourse.notebook.interrupts import was_interrupted
+from sparkcourse.observe.errors import plain_message
+
+_MISSING_TABLE = re.compile(
+    r"\[(?:TABLE_OR_VIEW_NOT_FOUND|SCHEMA_NOT_FOUND|DELTA_MISSING_DELTA_TABLE)\].*?`(\w+)`(?!\.`)"
+)
+
+
+def install_explanations(shell: InteractiveShell) -> None:
+    show_traceback = shell.showtraceback
+
+    def show(*arguments: Any, **options: Any) -> None:
+        error = sys.exception()
+        if error and (lines := _explanation(shell, error)):
+            shell._get_exc_info()  # keeps it for %tb and %debug
+            shell._showtraceback(type(error), error, lines)
+        else:
+            show_traceback(*arguments, **options)
+
+    # IPython's own hook, set_custom_exc, misses an interrupt between two statements.
+    shell.showtraceback = show  # type: ignore[method-assign]
+
+
+def _explanation(shell: InteractiveShell, error: BaseException) -> Any:
+    """The lines to show, or None for the usual traceback."""
+    if was_interrupted(error):
+        return ["KeyboardInterrupt: This cell was stopped before it finished."]
+    message = plain_message(error)
+    if isinstance(error, NameError) and (advice := advice_for_name(shell, error.name or "")):
+        return [message, advice]
+    if (missing := _MISSING_TABLE.search(message)) and (advice := advice_for_table(missing[1])):
+        return [f"{missing[0]} cannot be found.", advice]
+    if hasattr(error, "_render_traceback_"):
+        return None
+    frames = traceback.walk_tb(error.__traceback__)
+    inside = list(dropwhile(lambda entry: not _is_in_a_helper(entry[0]), frames))
+    if not inside:
+        return None
+    own_lines = [
+        linecache.getline(frame.f_code.co_filename, number).strip()
+        for frame, number in inside
+        if frame.f_globals is shell.user_ns
+    ]
+    return [message, *(f"Your line: {line}" for line in own_lines[-1:])]
+
+
+def _is_in_a_helper(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).startswith("sparkcourse.")
