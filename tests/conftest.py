@@ -8,8 +8,11 @@ from playwright.sync_api import sync_playwright
 from sparkcourse import start
 
 # No test is timed, and Spark beside a test can slow it at any moment.
-settings.register_profile("untimed", deadline=None, suppress_health_check=list(HealthCheck))
-settings.load_profile("untimed")
+# Seeded, so that a failure in CI is the same failure on any machine.
+settings.register_profile(
+    "steady", deadline=None, suppress_health_check=list(HealthCheck), derandomize=True
+)
+settings.load_profile("steady")
 
 
 def pytest_addoption(parser):

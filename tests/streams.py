@@ -8,6 +8,7 @@ from pyspark.sql import functions as F
 from sparkcourse.checking import Table
 from sparkcourse.checking.refusals import reason_for_refusal
 from sparkcourse.course.lessons import lessons
+from sparkcourse.observe.event_times import with_event_times
 from sparkcourse.observe.stepper import run_steps
 from sparkcourse.observe.stream_feed import Feed
 from tests.content import cells
@@ -33,6 +34,12 @@ def script(*steps):
 def play(spark, query, *scripts, mode="append", **options):
     feed = Feed(spark, dict(zip("ab", scripts, strict=False)))
     return run_steps(feed, query(*feed.streams.values()), mode, **options)
+
+
+def play_for_a_picture(spark, query, arrivals, mode="append"):
+    feed = Feed(spark, {"a": arrivals})
+    frame = query(feed.streams["a"])
+    return with_event_times(run_steps(feed, frame, mode), feed, frame)
 
 
 def marked(stream, minutes=10):

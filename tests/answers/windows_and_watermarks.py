@@ -6,7 +6,15 @@ from pyspark.sql import functions as F
 from sparkcourse.checking import sql
 from sparkcourse.observe.lateness import Fate, events_of
 from sparkcourse.observe.stream_feed import Feed
-from tests.streams import bounded_join, count_per_window, minute, play, runs, script
+from tests.streams import (
+    bounded_join,
+    count_per_window,
+    minute,
+    play,
+    play_for_a_picture,
+    runs,
+    script,
+)
 
 
 def revenue_so_far(events):
@@ -119,7 +127,7 @@ def windows_of_one_event(spark):
 def fate_of_events(spark):
     minutes = {"1": 31, "2": 29, "3": 33, "4": 50}  # past nine in the question, past noon here
     arrivals = script([47], [*minutes.values(), 90])
-    run = play(spark, lambda a: count_per_window(a, delay=15), arrivals)
+    run = play_for_a_picture(spark, lambda a: count_per_window(a, delay=15), arrivals)
     fates = {event.time: event.fate for event in events_of(run, run.steps[1])}
     letters = {Fate.ON_TIME: "a", Fate.LATE_BUT_COUNTED: "b", Fate.DROPPED: "c"}
     return {item: letters[fates[minute(number)]] for item, number in minutes.items()}

@@ -10,7 +10,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from sparkcourse.checking.compare import in_reading_order, same_rows, same_value, unmatched
-from sparkcourse.observe.tables import Struct
+from sparkcourse.observe.values import Struct
 
 scalars = st.one_of(
     st.none(),
@@ -58,8 +58,19 @@ def test_the_unmatched_rows_are_the_multiset_difference(left, right):
 
 
 @given(values, values)
-def test_comparison_is_symmetric_and_the_same_inside_a_row(left, right):
-    assert same_value(left, right) == same_value(right, left) == same_rows([(left,)], [(right,)])
+def test_comparison_is_the_same_inside_a_row(left, right):
+    assert same_value(left, right) == same_rows([(left,)], [(right,)])
+
+
+@given(values, values)
+def test_comparison_is_symmetric_where_no_float_is_expected(left, right):
+    assume(not _holds_a_float([left, right]))
+    assert same_value(left, right) == same_value(right, left)
+
+
+def _holds_a_float(value):
+    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else []
+    return isinstance(value, float) or any(map(_holds_a_float, parts))
 
 
 @given(values)

@@ -1,7 +1,10 @@
+from decimal import Decimal
+
 import pytest
 
 from sparkcourse.checking import Table
 from sparkcourse.checking.difference import difference
+from sparkcourse.observe.values import Float32, Map, Struct
 
 SCHEMA = "name string, n long"
 EXPECTED = Table.of(SCHEMA, [("a", 1), ("b", 2)])
@@ -39,3 +42,29 @@ def test_the_wrong_cell_is_marked_on_both_sides():
     found = difference(EXPECTED, Table.of(SCHEMA, [("b", 5), ("a", 1)]))
     assert found.expected.marked_cells == found.actual.marked_cells == {(1, 1)}
     assert found.actual.table.rows[1] == ("b", 5)
+
+
+@pytest.mark.parametrize(
+    ("contract", "expected", "kind", "given", "is_right"),
+    [
+        ("decimal(28,2)", Decimal("1234567.93"), "float", Float32(1234567.875), False),
+        ("decimal(28,2)", 1234567.89 + 0.04, "float", Float32(1234567.875), False),
+        ("decimal(28,2)", Decimal("1234567.93"), "double", 1234567.93, True),
+        ("decimal(28,2)", Decimal(10) / 3, "decimal(5,2)", Decimal("3.33"), True),
+        ("decimal(28,2)", Decimal("-0.125"), "decimal(5,2)", Decimal("-0.13"), True),
+        ("decimal(28,2)", Decimal("3.33"), "decimal(9,6)", Decimal("3.333333"), False),
+        ("long", 16_777_217, "float", Float32(16_777_216), False),
+        ("long", 3, "double", 3.0, True),
+        ("double", Decimal(10) / 3, "decimal(9,6)", Decimal("3.333333"), True),
+        ("double", 3, "double", 3.0000000001, True),
+        ("array<decimal(9,2)>", [1 / 3], "array<double>", [0.33], True),
+        ("array<decimal(9,2)>", [0.33], "array<double>", [0.3300001], False),
+        ("struct<`a b`:decimal(9,2)>", {"a b": 1 / 3}, "struct<>", Struct([("A b", 0.33)]), True),
+        ("map<string,int>", {"k": 1}, "map<string,double>", Map(k=1.00000001), False),
+    ],
+)
+def test_the_contracts_type_decides_rounding_and_tolerance(
+    contract, expected, kind, given, is_right
+):
+    found = difference(Table.of(f"v {contract}", [(expected,)]), Table.of(f"v {kind}", [(given,)]))
+    assert (found is None) == is_right

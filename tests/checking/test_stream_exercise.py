@@ -4,15 +4,18 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
+from datetime import datetime, timedelta
 
 import pytest
 from pyspark.sql import functions as F
 
 from sparkcourse.checking import Conditions
+from sparkcourse.checking.stream_exercise import StreamExercise
 from sparkcourse.display.cards import verdict_card
 from sparkcourse.observe.stream_run import StreamRun
 from tests.answers.windows_and_watermarks import page_views_per_window
 from tests.content import EXERCISES
+from tests.streams import minute
 
 
 def mistake(exercise, name):
@@ -128,3 +131,62 @@ def busy_cores():
     for process in processes:
         process.kill()
         process.wait()
+
+
+def payments_exercise(columns, row_for, **declared):
+    """Three payments, of which the last is late. `row_for` lays out a row for the time paid."""
+    times = {1: minute(30), 2: None, 3: minute(5)}
+    return StreamExercise(
+        "first_payments",
+        inputs={"payments": f"step int, {columns}"},
+        returns="paid timestamp",
+        cases=[lambda: {"payments": [(step, *row_for(at)) for step, at in times.items()]}],
+        expected=lambda _, watermarks: [
+            (step, at) for step, at in times.items() if not at or at > watermarks[step - 1]
+        ],
+        delays={"payments": timedelta(minutes=10)},
+        hints=[],
+        why="",
+        **declared,
+    )
+
+
+def deduplicating(time):
+    def answer(payments):
+        timed = payments.selectExpr(f"{time} AS paid")
+        return timed.withWatermark("paid", "10 minutes").dropDuplicates(["paid"])
+
+    return answer
+
+
+@pytest.mark.parametrize(
+    ("columns", "row_for", "time", "declared"),
+    [
+        ("paid_at timestamp", lambda at: [at], "paid_at", None),
+        (
+            "p struct<`user-id`:int, at:timestamp>, extra variant",
+            lambda at: [{"user-id": 1, "at": at}, '{"a": 1}'],
+            "p.at",
+            None,
+        ),
+        ("seen timestamp, paid_at timestamp", lambda at: [minute(60), at], "paid_at", "paid_at"),
+        (
+            "raw string",
+            lambda at: [at and str(at)],
+            "to_timestamp(raw)",
+            lambda row: row.raw and datetime.fromisoformat(row.raw),
+        ),
+    ],
+)
+def test_the_event_time_may_be_any_column_nested_or_parsed(spark, columns, row_for, time, declared):
+    event_times = {"payments": declared} if declared else {}
+    exercise = payments_exercise(columns, row_for, event_times=event_times)
+    assert exercise.judge(deduplicating(time), Conditions(spark)).passed
+
+
+def test_of_two_timestamps_the_exercise_chooses_and_not_the_answer(spark):
+    layout = "seen timestamp, paid_at timestamp", lambda at: [minute(60), at]
+    with pytest.raises(ValueError, match="one of its timestamps: seen, paid_at"):
+        payments_exercise(*layout).judge(deduplicating("seen"), Conditions(spark))
+    exercise = payments_exercise(*layout, event_times={"payments": "paid_at"})
+    assert not exercise.judge(deduplicating("seen"), Conditions(spark)).passed

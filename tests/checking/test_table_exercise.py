@@ -3,6 +3,8 @@
 import time
 from collections import Counter
 from dataclasses import replace
+from decimal import Decimal
+from statistics import mean
 
 import pytest
 from pyspark.sql import functions as F
@@ -249,3 +251,20 @@ def test_several_results_and_plain_values(spark):
     assert split.judge(halves(">="), conditions).passed
     assert split.judge(halves(">"), conditions).headline == "Your `high` lacks 1 row."
     assert "`return low, high`" in split.judge(lambda b, n: b, conditions).headline
+
+
+@pytest.mark.parametrize(
+    ("function", "cast", "is_right"),
+    [("sum", "float", False), ("sum", "decimal(28,2)", True), ("avg", "decimal(28,2)", True)],
+)
+def test_money_is_right_to_the_cent_whatever_type_the_answer_has(judge, function, cast, is_right):
+    amounts = [Decimal("1234567.89"), Decimal("0.04")]
+    verdict = judge(
+        lambda sales: sales.selectExpr(f"CAST({function}(amount) AS {cast}) AS total"),
+        inputs={"sales": "amount decimal(18,2)"},
+        returns="total decimal(28,2)",
+        cases=[lambda: {"sales": [(amount,) for amount in amounts]}],
+        expected=lambda sales: [({"sum": sum, "avg": mean}[function](s.amount for s in sales),)],
+        mistakes=[],
+    )
+    assert verdict.passed == is_right

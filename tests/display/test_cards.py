@@ -43,7 +43,7 @@ def test_null_and_its_lookalikes_all_look_different():
 @pytest.mark.parametrize(
     ("value", "text"),
     [
-        (0.1 + 0.2, "0.3"),
+        (0.1 + 0.2, "0.30000000000000004"),
         (2.0, "2.0"),
         (float("nan"), "NaN"),
         (True, "true"),

@@ -9,6 +9,7 @@ from sparkcourse.display.exhibits import to_html, to_text
 from sparkcourse.display.tasks import HEIGHT, MOST_BARS, bars
 from sparkcourse.observe.operators import Operator, Role
 from sparkcourse.observe.run import Run, SkewRule
+from sparkcourse.observe.stage_work import Work
 from sparkcourse.observe.tasks import Stage, Task, readable_size
 
 SCAN = Operator("Range", Role.SCAN, metrics={"numOutputRows": 1})
@@ -20,6 +21,10 @@ def run_of(initial, final, hints=()):
 
 def stage_of(*records):
     return Stage(0, tuple(Task(count, 0) for count in records))
+
+
+def chart_of(stages, work="join"):
+    return TaskChart({name: [Work(work, stage)] for name, stage in stages.items()})
 
 
 def test_a_changed_join_is_marked_in_both_plans():
@@ -47,17 +52,20 @@ def test_an_unchanged_plan_is_shown_once_with_no_mark():
 def test_names_from_the_user_stay_text():
     hostile = "<script>&"
     plan = Operator("HashAggregate", Role.AGGREGATE, (SCAN,), keys=(hostile,))
-    for exhibit in run_of(plan, plan, (hostile,)), TaskChart({hostile: stage_of(1)}):
+    for exhibit in (
+        run_of(plan, plan, (hostile,)),
+        TaskChart({hostile: [Work(hostile, stage_of(1))] * 2}),
+    ):
         assert "<script>" not in to_html(exhibit)
         assert "&lt;script&gt;&amp;" in to_html(exhibit)
 
 
 def test_panels_share_one_scale_and_describe_themselves():
-    chart = TaskChart({"before": stage_of(10, 1_000, 10), "after": stage_of(500, 20)})
+    chart = chart_of({"before": stage_of(10, 1_000, 10), "after": stage_of(500, 20)})
     titles = ElementTree.fromstring(to_html(chart)).findall(".//{*}title")
     assert [title.text for title in titles] == [
-        "before: 3 tasks; the largest read 1,000 records, the median 10",
-        "after: 2 tasks; the largest read 500 records, the median 20",
+        "before: join: 3 tasks; the largest read 1,000 records, the median 10",
+        "after: join: 2 tasks; the largest read 500 records, the median 20",
     ]
     assert f"v-{HEIGHT / 2}h" in to_html(chart)
 
@@ -70,7 +78,7 @@ def test_a_straggler_among_thousands_of_tasks_keeps_its_bar():
 
 @pytest.mark.parametrize("stage", [stage_of(), stage_of(0, 0)])
 def test_a_stage_that_read_nothing_can_be_drawn(stage):
-    assert "the largest read 0 records" in to_html(TaskChart({"idle": stage}))
+    assert "the largest read 0 records" in to_html(chart_of({"idle": stage}))
 
 
 @pytest.mark.parametrize(

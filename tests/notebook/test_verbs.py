@@ -4,6 +4,7 @@ import pytest
 
 from sparkcourse import CheckFailed, check, failing_input, hint, replay, show, solution
 from sparkcourse.checking import sql
+from sparkcourse.observe.statements import split_statements
 from sparkcourse.runtime.state import using_settings
 from tests.answers import start_here
 from tests.content import EXERCISES
@@ -27,6 +28,9 @@ def test_a_failure_raises_and_can_be_replayed(spark, capsys):
     ]
     assert [row.salary for row in replay(six_figure_earners).collect()] == [99_999]
     assert "noise" in capsys.readouterr().out
+    shown = failing_input(six_figure_earners)
+    assert "99999" in repr(shown)
+    assert ">99999</td>" in shown._repr_html_()
 
 
 def test_check_raises_when_it_cannot_find_the_exercise(spark):
@@ -72,3 +76,21 @@ def test_show_uses_the_sessions_zone(spark, capsys, zone):
     with using_settings(spark, {"spark.sql.session.timeZone": zone}):
         show(spark.sql("SELECT timestamp_seconds(0) AS at"))
     assert "1970-01-01 05:30:00" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("text", "statements"),
+    [
+        (r"select r'C:\' p; select 2", [r"select r'C:\' p", "select 2"]),
+        (r"select 'a\';b', `c;d`; -- e; f", [r"select 'a\';b', `c;d`"]),
+        ("select '😀'; /* a /* b; */ c; */ ;; select 2;", ["select '😀'", "select 2"]),
+        (
+            "select 1; BEGIN select 2; select 3; END; select 4",
+            ["select 1", "BEGIN select 2; select 3; END", "select 4"],
+        ),
+        ("select 1; /* select 2", ["select 1", "/* select 2"]),
+        (" -- nothing\n", []),
+    ],
+)
+def test_sql_is_split_as_sparks_lexer_reads_it(spark, text, statements):
+    assert split_statements(spark, text) == statements

@@ -9,6 +9,7 @@ from pyspark.sql import functions as F
 
 from sparkcourse.observe.operators import Role
 from sparkcourse.observe.run import SkewRule, measure, measure_call
+from sparkcourse.observe.stage_work import work_of
 from sparkcourse.runtime.state import using_settings
 from tests.skewed import EAGER_TO_SPLIT, EVENTS, SHUFFLE_JOIN, SLICES, USERS, skewed_tables
 
@@ -155,3 +156,39 @@ def test_a_run_is_read_after_spark_has_begun_to_forget_stages(spark):
         return spark.range(1)
 
     assert measure_call(spark, build).shuffled_records == 30
+
+
+@pytest.mark.parametrize("adaptive", [False, True])
+def test_rows_that_a_sort_also_samples_are_counted_once(spark, joined, adaptive):
+    """The sample reads the hot key's partition a third time, so halving would be wrong too."""
+    with using_settings(spark, SHUFFLE_JOIN | {"spark.sql.adaptive.enabled": adaptive}):
+        run = measure(joined.orderBy("user_id"))
+    assert run.main_join.rows == EVENTS
+    assert [scan.rows for scan in run.final.find(Role.SCAN)] == [EVENTS, USERS]
+    assert "sample for the sort" in [work.name for work in work_of(run)]
+
+
+def test_the_sides_of_a_product_are_counted_once(spark):
+    with using_settings(spark, WITHOUT_AQE):
+        run = measure(spark.range(100).crossJoin(spark.range(30)))
+    assert [operator.rows for operator in run.final.walk()] == [3000, 100, 30]
+
+
+def test_every_stage_is_named_and_the_skewed_join_is_in_front_of_the_even_one(spark):
+    columns = "if(id % 10 < 7, 7, id % 1000) AS customer", "id % 5000 AS other"
+    fact = spark.range(20_000).selectExpr(*columns)
+    query = fact.join(spark.range(1000).toDF("customer"), "customer")
+    with using_settings(spark, WITHOUT_AQE):
+        works = work_of(measure(query.join(spark.range(5000).toDF("other"), "other")))
+    assert [work.name for work in works] == [
+        "join on customer → shuffle by other",
+        "join on other",
+        *["scan → shuffle by customer"] * 2,
+        "scan → shuffle by other",
+    ]
+    assert works[0].stage.largest > 14_000
+
+
+def test_an_even_last_stage_is_in_front_though_no_operator_runs_in_it(spark):
+    works = work_of(measure(spark.range(1000).repartition(4, "id")))
+    assert [work.name for work in works] == ["read the shuffle", "scan → shuffle by id"]

@@ -12,7 +12,15 @@ from sparkcourse.observe.stream_plan import watermarked_columns
 from sparkcourse.observe.stream_run import Window
 from sparkcourse.observe.tables import Column
 from sparkcourse.runtime.scratch import scratch_dir
-from tests.streams import bounded_join, count_per_window, marked, minute, play, script
+from tests.streams import (
+    bounded_join,
+    count_per_window,
+    marked,
+    minute,
+    play,
+    play_for_a_picture,
+    script,
+)
 
 TEN_EVENTS = script([2, 7], [14, 8], [3, 23], [9, 11], [26, 34])
 
@@ -59,7 +67,7 @@ def test_an_event_is_called_dropped_only_if_spark_put_it_in_no_window(spark, sli
         windows = marked(stream).groupBy(F.window("t", "10 minutes", slide))
         return windows.agg(F.collect_list("t"))
 
-    run = play(
+    run = play_for_a_picture(
         spark, members, script([25], [4, 5, 9, 10, 14, 15, 16, 41], [21, 24, 26]), mode="update"
     )
     fates = {event.time: event.fate for step in run.steps for event in events_of(run, step)}

@@ -8,6 +8,7 @@ from typing import Any
 
 from pyspark.sql import DataFrame, SparkSession
 
+from sparkcourse.checking.contract import as_declared
 from sparkcourse.checking.verdict import Code, Section, TableView
 from sparkcourse.observe.tables import Table, to_frame
 
@@ -47,7 +48,9 @@ class Situation:
 
     def section(self, title: str) -> Section:
         exhibits = (
-            TableView(name, value) if isinstance(value, Table) else Code(f"{name} = {value!r}")
+            TableView(name, as_declared(value))
+            if isinstance(value, Table)
+            else Code(f"{name} = {value!r}")
             for name, value in self.inputs.items()
         )
         return Section(title, tuple(exhibits))

@@ -2,34 +2,35 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from datetime import UTC, datetime
 from decimal import Decimal
 from itertools import chain
 from typing import Any
 
-from sparkcourse.observe.tables import Row, Struct
+from sparkcourse.observe.tables import Row
+from sparkcourse.observe.values import Struct, as_decimal, pairs_of
 
 # Wide enough for a 32-bit float, and for the six places that Spark's decimal division keeps.
 RELATIVE_TOLERANCE = 1e-7
 ABSOLUTE_TOLERANCE = 1e-6
 
 
-def same_value(left: Any, right: Any) -> bool:
-    """NULL equals NULL and NaN equals NaN. Only floats are given a tolerance."""
-    if _is_number(left) and _is_number(right):
-        if not (isinstance(left, float) or isinstance(right, float)):
-            return bool(left == right)
-        return (math.isnan(left) and math.isnan(right)) or math.isclose(
-            left, right, rel_tol=RELATIVE_TOLERANCE, abs_tol=ABSOLUTE_TOLERANCE
+def same_value(expected: Any, actual: Any) -> bool:
+    """NULL equals NULL and NaN equals NaN. There is a tolerance only where a float is expected."""
+    if _is_number(expected) and _is_number(actual):
+        if not isinstance(expected, float):
+            return bool(expected == actual or expected == as_decimal(actual))
+        return (math.isnan(expected) and math.isnan(actual)) or math.isclose(
+            expected, actual, rel_tol=RELATIVE_TOLERANCE, abs_tol=ABSOLUTE_TOLERANCE
         )
-    if isinstance(left, list | tuple) and isinstance(right, list | tuple):
-        return len(left) == len(right) and all(map(same_value, left, right))
-    if isinstance(left, dict) and isinstance(right, dict):
-        if isinstance(left, Struct) or isinstance(right, Struct):
-            left, right = ({str(k).lower(): v for k, v in side.items()} for side in (left, right))
-        return left.keys() == right.keys() and all(same_value(left[k], right[k]) for k in left)
-    return _exact_key(left) == _exact_key(right)
+    if isinstance(expected, list | tuple) and isinstance(actual, list | tuple):
+        return len(expected) == len(actual) and all(map(same_value, expected, actual))
+    if isinstance(expected, Mapping) and isinstance(actual, Mapping):
+        if isinstance(expected, Struct) or isinstance(actual, Struct):
+            return same_value(_fields_by_name(expected), _fields_by_name(actual))
+        return same_rows(pairs_of(expected), pairs_of(actual))
+    return _exact_key(expected) == _exact_key(actual)
 
 
 def unmatched(expected: Sequence[Row], actual: Sequence[Row]) -> tuple[list[int], list[int]]:
@@ -75,6 +76,12 @@ def in_reading_order(rows: Sequence[Row]) -> list[Row]:
     return sorted(rows, key=lambda row: [rank(value) for value in row])
 
 
+def _fields_by_name(struct: Mapping[Any, Any]) -> list[tuple[str, Any]]:
+    """Fields of one name stay in their order."""
+    fields = ((str(name).lower(), value) for name, value in pairs_of(struct))
+    return sorted(fields, key=lambda field: field[0])
+
+
 def _is_number(value: Any) -> bool:
     return isinstance(value, int | float | Decimal) and not isinstance(value, bool)
 
@@ -89,7 +96,9 @@ def _exact_key(value: Any) -> Hashable:
             return value.astimezone(UTC).replace(tzinfo=None)
         case list() | tuple():
             return "list", *map(_exact_key, value)
-        case dict():
-            return "dict", frozenset((key, _exact_key(item)) for key, item in value.items())
+        case Struct():
+            return "struct", _exact_key(_fields_by_name(value))
+        case Mapping():
+            return "map", frozenset(map(_exact_key, pairs_of(value)))
     key: Hashable = value
     return key

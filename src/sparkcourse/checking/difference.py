@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sparkcourse.checking.compare import in_reading_order, same_rows, same_value, unmatched
+from sparkcourse.checking.contract import as_declared
 from sparkcourse.checking.verdict import Section, TableView
 from sparkcourse.observe.tables import Row, Table
 
@@ -29,6 +30,7 @@ def difference(
     ordered_columns: bool = False,
 ) -> Difference | None:
     """None if the tables agree. `subject` begins the sentence."""
+    expected = as_declared(expected)
     if problem := _column_problem(expected, actual, ordered_columns):
         views = TableView("expected", _sorted(expected)), TableView("yours", _sorted(actual))
         return Difference(f"{subject} {problem}.", *views, in_columns=True)
@@ -50,10 +52,13 @@ def difference(
 
 
 def same_table(left: Table, right: Table) -> bool:
-    """Like `difference`, but for two wrong tables, which may both repeat a column name."""
+    """Like `difference`, but for two wrong tables, which may both repeat a column name.
+
+    Neither is the contract, so a float on either side brings its tolerance.
+    """
     if _lowered(left) == _lowered(right):
-        return same_rows(left.rows, right.rows)
-    return difference(left, right) is None
+        return same_rows(left.rows, right.rows) or same_rows(right.rows, left.rows)
+    return difference(left, right) is None or difference(right, left) is None
 
 
 def counted(count: int, noun: str) -> str:
@@ -104,7 +109,7 @@ def _row_difference(
                 frozenset((r, column) for r in extra),
             ),
         )
-    repeats = [r for r in extra if any(same_value(actual.rows[r], row) for row in expected.rows)]
+    repeats = [r for r in extra if any(same_value(row, actual.rows[r]) for row in expected.rows)]
     faults = [f"lacks {counted(len(missing), 'row')}"] if missing else []
     if extra and repeats == extra:
         faults.append(f"repeats rows, {len(extra):,} too many")

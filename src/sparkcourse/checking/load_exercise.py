@@ -6,6 +6,7 @@ from random import Random
 from typing import Any
 
 from sparkcourse.checking.attempt import Slip
+from sparkcourse.checking.contract import as_declared
 from sparkcourse.checking.diagnosis import diagnose
 from sparkcourse.checking.exercise import Answer, Conditions, Exercise, Mistake
 from sparkcourse.checking.load_attempt import refuse_lesson_state, require_checkpoint, run_loader
@@ -100,7 +101,7 @@ class LoadExercise(Exercise):
         rows = self.expected(events)
         parts = [rows] if len(tables) == 1 else rows
         return {
-            name: Table.of(target.schema, part)
+            name: as_declared(Table.of(target.schema, part))
             for (name, target), part in zip(tables.items(), parts, strict=True)
         }
 

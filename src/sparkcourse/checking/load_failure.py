@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from sparkcourse.checking.attempt import Slip
 from sparkcourse.checking.compare import in_reading_order, unmatched
+from sparkcourse.checking.contract import as_declared
 from sparkcourse.checking.difference import Difference, counted, difference, same_table
 from sparkcourse.checking.load_script import Batch, Event, Role, as_text
 from sparkcourse.checking.verdict import Code, Section, TableView
@@ -75,7 +76,7 @@ class Failure:
         for name, lines in event.files.items():
             yield Code("\n".join([f"# {name}", *map(as_text, lines)]))
         for name, batch in batches.items():
-            yield TableView(name, Table.of(batch.schema, event.rows))
+            yield TableView(name, as_declared(Table.of(batch.schema, event.rows)))
         if not (batches or event.files or event.crashed):
             yield "No new file has arrived."
 

@@ -63,7 +63,7 @@ class Site:
         """The site's own path is cut out of values, so that two trials can be compared."""
         table = read_result(self.spark.table(name))
         return table.with_rows(
-            [v.replace(str(self.folder), "/…") if isinstance(v, str) else v for v in row]
+            [v.replace(str(self.folder), "/…") if type(v) is str else v for v in row]
             for row in table.rows
         )
 

@@ -12,7 +12,9 @@ from sparkcourse.checking.exercise import Answer, Exercise, Mistake
 from sparkcourse.checking.verdict import Section, Verdict
 from sparkcourse.checking.workload import Evidence, Finding, TaskChart, Workload
 from sparkcourse.observe.run import Run, measure_call
+from sparkcourse.observe.stage_work import Work, work_of
 from sparkcourse.observe.tables import Table
+from sparkcourse.observe.tasks import Stage
 from sparkcourse.runtime.state import using_settings
 
 
@@ -63,8 +65,14 @@ class MeasuredExercise(Exercise):
 def tasks_section(
     evidence: Evidence, workload: Workload, finding: Finding | None = None
 ) -> Section:
-    stages = {"untuned": evidence.baseline.main_stage} if evidence.baseline else {}
-    stages["yours"] = (finding and finding.stage) or evidence.run.main_stage
+    """Of each run, only the stage that the verdict is about."""
+
+    def named(run: Run, stage: Stage | None) -> list[Work]:
+        chosen = stage or run.main_stage
+        return [next((w for w in work_of(run) if w.stage == chosen), Work("", chosen))]
+
+    stages = {"untuned": named(evidence.baseline, None)} if evidence.baseline else {}
+    stages["yours"] = named(evidence.run, finding.stage if finding else None)
     return Section(f"Records read by each task, on {workload.description}", (TaskChart(stages),))
 
 

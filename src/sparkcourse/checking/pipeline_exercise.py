@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from sparkcourse.checking.attempt import Slip, attempting, read_result
+from sparkcourse.checking.contract import as_declared
 from sparkcourse.checking.exercise import Answer, Conditions
 from sparkcourse.checking.load_exercise import LoadExercise
 from sparkcourse.checking.load_failure import Failure, Tables, differences
@@ -42,7 +43,7 @@ class PipelineExercise(LoadExercise):
 
     def _expected_tables(self, events: Sequence[Event]) -> Tables:
         parts = zip(self.tables.items(), self.expected(events), strict=True)
-        return {name: Table.of(schema, rows) for (name, schema), rows in parts}
+        return {name: as_declared(Table.of(schema, rows)) for (name, schema), rows in parts}
 
     def _update(self, answer: Answer, site: Site, event: Event) -> Tables:
         # Here, because every lesson loads every exercise, and few need gRPC.

@@ -74,13 +74,13 @@ class Question(Exercise):
 
     def _mark_number(self, given: Any) -> Verdict:
         if isinstance(given, str) and re.fullmatch(r"\s*-?\d+(\.\d+)?\s*", given):
-            given = float(given)
+            given = Decimal(given)
         if isinstance(given, bool) or not isinstance(given, Real | Decimal):
             raise _unreadable(given, "a number, written like `return 12`")
         if same_value(self.key, float(given)):
             return self.passed(self.why)
         known = next((number for number in self.wrong if same_value(number, float(given))), None)
-        return self._wrong(f"It is not {float(given):.12g}.", known)
+        return self._wrong(f"It is not {given}.", known)
 
     def _wrong(self, headline: str, option: Any) -> Verdict:
         verdict = self.failed(headline)

@@ -12,16 +12,19 @@ from sparkcourse.checking.attempt import Slip, attempting, call, ignored_argumen
 from sparkcourse.checking.cases import Case, Situation, situation_from
 from sparkcourse.checking.diagnosis import diagnose
 from sparkcourse.checking.difference import counted, difference, same_table
+from sparkcourse.checking.event_time import EventTime, event_time_reader
 from sparkcourse.checking.exercise import Answer, Conditions, Exercise, Mistake
 from sparkcourse.checking.stream_attempt import explaining_refusals, frame_and_mode
 from sparkcourse.checking.table_exercise import MEANING
 from sparkcourse.checking.verdict import Section, Verdict
+from sparkcourse.observe.event_times import with_event_times
+from sparkcourse.observe.instants import Moment
 from sparkcourse.observe.lineage import reads_from
-from sparkcourse.observe.stepper import columns_of, run_steps
+from sparkcourse.observe.stepper import run_steps
 from sparkcourse.observe.stream_feed import Feed
 from sparkcourse.observe.stream_plan import reads_the_clock, watermarked_columns
 from sparkcourse.observe.stream_run import Step, StreamRun, is_script
-from sparkcourse.observe.tables import Table
+from sparkcourse.observe.tables import Table, columns_of
 from sparkcourse.runtime.state import borrowed
 
 Outcome = StreamRun | Slip
@@ -49,7 +52,9 @@ class StreamExercise(Exercise):
     mode: str | None = "append"
     """None if the learner returns the output mode too."""
     delays: Mapping[str, timedelta] = field(default_factory=dict)
-    """The watermark that the task asks for on each stream's `event_time`."""
+    """The watermark that the task asks for on each stream's event time."""
+    event_times: Mapping[str, EventTime] = field(default_factory=dict)
+    """Where a stream's event time is, unless it is `event_time` or the only timestamp."""
     most_state_rows: int | None = None
     """How many rows the query may still hold at the end of a case."""
     seconds: float = 60
@@ -58,10 +63,9 @@ class StreamExercise(Exercise):
     def situations(self, seed: str) -> list[Situation]:
         return [situation_from(case, self.inputs, seed) for case in self.cases]
 
-    @property
-    def replay_call(self) -> str:
+    def replay_call(self, function: str) -> str:
         mode = "" if self.mode in (None, "append") else f', mode="{self.mode}"'
-        return f"step_through({self.name}, **failing_input({self.name}){mode})"
+        return f"step_through({function}, **failing_input({function}){mode})"
 
     def judge(self, answer: Answer, conditions: Conditions) -> Verdict:
         situations = self.situations(conditions.seed)
@@ -70,7 +74,7 @@ class StreamExercise(Exercise):
                 conditions.report_progress(f"Stepping through {situation.name} ...")
                 # Naming a mistake takes all of the answer's steps; failing it takes one.
                 until = None if conditions.diagnose else partial(self._wrong_rows, situation)
-                outcome = self._run(answer, situation, conditions.spark, until)
+                outcome = self._run(answer, situation, conditions.spark, until, for_card=True)
                 if verdict := self._failure(outcome, situation):
                     return self._explain(verdict, answer, outcome, situation, conditions)
         steps = sum(map(_last_step, situations))
@@ -82,6 +86,7 @@ class StreamExercise(Exercise):
         situation: Situation,
         spark: SparkSession,
         until: Callable[[Table, Step], object] | None = None,
+        for_card: bool = False,
     ) -> Outcome:
         feed = Feed(spark, _scripts(situation))
         arguments = {**situation.for_spark(spark), **feed.streams}
@@ -94,13 +99,15 @@ class StreamExercise(Exercise):
                     run = run_steps(feed, frame, mode, until=until and partial(until, columns))
         except Slip as slip:
             return slip
-        if reads_the_clock(frame) and self._failure(run, situation):
+        if not (for_card or reads_the_clock(frame)) or not self._failure(run, situation):
+            return run
+        if reads_the_clock(frame):
             return Slip(
                 "clock",
                 "Your query reads the clock, so its result depends on when it runs. "
                 "Use the time that each row carries.",
             )
-        return run
+        return with_event_times(run, feed, frame)
 
     def _columns(self, frame: DataFrame, feed: Feed, arguments: Mapping[str, Any]) -> Table:
         """What can be judged before the query starts."""
@@ -123,9 +130,13 @@ class StreamExercise(Exercise):
         """The slowest stream sets it, and until each has had a row, nothing is late."""
 
         def after(number: int, stream: str) -> datetime:
-            rows = situation.tables[stream].records()
-            times = (row.event_time - self.delays[stream] for row in rows if row.step <= number)
-            return max(times, default=datetime.min)
+            script = situation.tables[stream]
+            time_of = event_time_reader(stream, script, self.event_times.get(stream))
+            times = filter(None, (time_of(row) for row in script.records() if row[0] <= number))
+            if (newest := max(times, default=None)) is None:
+                return datetime.min
+            # Spark keeps a watermark in whole milliseconds.
+            return newest - timedelta(microseconds=newest.microsecond % 1000) - self.delays[stream]
 
         numbers = range(_last_step(situation) + 1)
         return [min(after(number, stream) for stream in self.delays) for number in numbers]
@@ -260,5 +271,5 @@ def _up_to(situation: Situation, number: int) -> Situation:
     )
 
 
-def _spoken(watermark: datetime | None) -> str:
+def _spoken(watermark: Moment | None) -> str:
     return "not set" if watermark in (None, datetime.min) else f"at {watermark}"

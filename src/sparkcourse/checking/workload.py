@@ -9,6 +9,7 @@ from pyspark.sql import DataFrame, SparkSession
 
 from sparkcourse.checking.table_exercise import MEANING
 from sparkcourse.observe.run import Run
+from sparkcourse.observe.stage_work import Work
 from sparkcourse.observe.tasks import Stage
 
 _AQE = "spark.sql.adaptive"
@@ -32,9 +33,10 @@ STOCK_PLANNING = {
 
 @dataclass(frozen=True)
 class TaskChart:
-    """An exhibit: the records that each task read, for a few stages on one scale."""
+    """An exhibit: the records that each task read, for a few queries on one scale."""
 
-    stages: Mapping[str, Stage]
+    queries: Mapping[str, Sequence[Work]]
+    """The stages of each. The first is drawn large, and any others are listed under it."""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from sparkcourse.checking.verdict import TableView
 from sparkcourse.display.exhibits import to_html, to_text
 from sparkcourse.display.markup import render
-from sparkcourse.display.values import format_value
+from sparkcourse.display.values import format_briefly
 from sparkcourse.observe.tables import Table
 
 # In pixels. The font is monospaced, so that widths are known without a browser.
@@ -18,6 +18,8 @@ CHARACTER_WIDTH = 7.4
 ROW_HEIGHT = 24
 PADDING = 8
 GAP = 70
+
+LONGEST_CELL = 60
 
 
 class Fate(StrEnum):
@@ -78,7 +80,7 @@ def _picture_text(picture: JoinPicture) -> str:
 
 
 def _box(side: JoinSide, x: int) -> _Box:
-    cells = [[format_value(value) for value in row] for row in side.table.rows]
+    cells = [[format_briefly(value, LONGEST_CELL) for value in row] for row in side.table.rows]
     widths = [_width(column) for column in zip(side.table.names, *cells, strict=True)]
     widths[-1] += max(0, _width([side.name]) - sum(widths))
     return _Box(side, cells, list(accumulate(widths, initial=x)))

@@ -6,41 +6,21 @@ watermark that the last step left, the watermark moves, and the windows that it 
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
 
 from markupsafe import Markup
 
 from sparkcourse.display.exhibits import to_html, to_text
 from sparkcourse.display.markup import render
+from sparkcourse.display.time_axis import CHARACTER, Clock, TimeAxis, axis_to_scale
+from sparkcourse.observe.instants import Moment, instant_of
 from sparkcourse.observe.lateness import Event, Fate, events_of, watermark_before
 from sparkcourse.observe.stream_run import Step, StreamRun, Window
 
-WIDTH, LEFT, RIGHT, TOP = 820, 58, 716, 40
+WIDTH, LEFT, RIGHT, TOP = 820, 58, 700, 52
 LINE = 17  # the height of a row of events or of windows
-CHARACTER = 6.1  # the width of one, at most
-MOST_TICKS = 13
 MOST_WINDOW_ROWS = 6
 MOST_EVENTS_IN_A_LANE = 24
-TICK_MINUTES = (1, 5, 10, 30, 60, 180, 360, 1440)
-
-
-@dataclass(frozen=True)
-class Axis:
-    start: datetime
-    end: datetime
-
-    def x(self, time: datetime | None) -> float:
-        """What lies beyond the axis is drawn at its edge."""
-        share = (time - self.start) / (self.end - self.start) if time else 0
-        return round(LEFT + min(max(share, 0), 1) * (RIGHT - LEFT), 1)
-
-    def ticks(self) -> list[tuple[float, str]]:
-        least = (self.end - self.start) / MOST_TICKS
-        gaps = (timedelta(minutes=minutes) for minutes in TICK_MINUTES)
-        gap = next((gap for gap in gaps if gap >= least), timedelta(days=least.days + 1))
-        first = self.start + (datetime.min - self.start) % gap
-        times = (first + n * gap for n in range((self.end - first) // gap + 1))
-        return [(self.x(t), f"{t:%Y-%m-%d}" if gap.days else clock(t)) for t in times]
+MILLISECONDS = {"d": 86_400_000, "h": 3_600_000, "min": 60_000, "s": 1000, "ms": 1}
 
 
 @dataclass(frozen=True)
@@ -71,6 +51,7 @@ class Lane:
     x_before: float
     x_after: float
     watermark_label: str
+    has_room_on_left: bool
     dots: Sequence[Dot]
     events_left_out: int
     bars: Sequence[Bar]
@@ -79,18 +60,14 @@ class Lane:
     delay: str
 
 
-def clock(time: datetime) -> str:
-    return f"{time:%H:%M:%S}" if time.second else f"{time:%H:%M}"
-
-
 @to_html.register
 def _timeline_html(run: StreamRun) -> Markup:
     events = [events_of(run, step) for step in run.steps]
     if not any(events):
         return Markup()
-    axis = _axis(run, [event.time for lane in events for event in lane])
+    axis = _axis(run)
     window_rows = _window_rows(run, axis)
-    delay = _delay(run, events)
+    delay = _delay(run)
     lanes: list[Lane] = []
     for step, arrived in zip(run.steps, events, strict=True):
         top = lanes[-1].bottom if lanes else TOP
@@ -98,7 +75,8 @@ def _timeline_html(run: StreamRun) -> Markup:
     return render(
         "timeline.svg",
         lanes=lanes,
-        ticks=axis.ticks(),
+        axis=axis,
+        axis_title=_axis_title(run),
         fates=[fate for fate in Fate if any(e.fate is fate for lane in events for e in lane)],
         has_watermark=any(step.watermark for step in run.steps),
         has_windows=bool(window_rows),
@@ -114,14 +92,20 @@ def _timeline_html(run: StreamRun) -> Markup:
 
 @to_text.register
 def _timeline_text(run: StreamRun) -> str:
-    lines = []
+    clock = _clock(run)
+
+    def label(time: Moment) -> str:
+        return clock.label(instant_of(time))
+
+    date = f", on {clock.usual_date} unless a date is given" if clock.usual_date else ""
+    lines = [_axis_title(run) + date] if run.timed_by else []
     for step in run.steps:
-        arrived = ", ".join(_event_label(run, event) for event in events_of(run, step))
+        arrived = ", ".join(_event_label(run, event, clock) for event in events_of(run, step))
         facts = [
             f"step {step.number}: {arrived or 'no events'}",
-            f"watermark {clock(step.watermark)}" if step.watermark else "",
+            f"watermark {label(step.watermark)}" if step.watermark else "",
             *(
-                f"{clock(window.start)} to {clock(window.end)} {_closing(run)}"
+                f"{label(window.start)} to {label(window.end)} {_closing(run)}"
                 for window in step.windows
                 if window.evicted
             ),
@@ -131,24 +115,34 @@ def _timeline_text(run: StreamRun) -> str:
     return "\n".join(lines)
 
 
-def _axis(run: StreamRun, times: list[datetime]) -> Axis:
-    """It takes in watermarks and windows too, unless they would squeeze the events together."""
-    reach = max(max(times) - min(times), timedelta(minutes=30))
-    others = [
-        time
-        for step in run.steps
-        for time in (step.watermark, *(edge for w in step.windows for edge in (w.start, w.end)))
-        if time and min(times) - reach <= time <= max(times) + reach
-    ]
-    first, last = min(times + others), max(times + others)
-    margin = max(last - first, timedelta(minutes=10)) / 25
-    return Axis(first - margin, last + margin)
+def _axis(run: StreamRun) -> TimeAxis:
+    edges = [edge for step in run.steps for w in step.windows for edge in (w.start, w.end)]
+    watermarks = [step.watermark for step in run.steps if step.watermark]
+    times = [*_event_times(run), *map(instant_of, [*edges, *watermarks])]
+    return axis_to_scale(times, _clock(run), LEFT, RIGHT)
 
 
-def _window_rows(run: StreamRun, axis: Axis) -> dict[datetime, int]:
+def _event_times(run: StreamRun) -> list[int]:
+    return [instant_of(event.time) for step in run.steps for event in step.events]
+
+
+def _clock(run: StreamRun) -> Clock:
+    return Clock(run.zone, _event_times(run))
+
+
+def _axis_title(run: StreamRun) -> str:
+    return f"event time: {', '.join(run.timed_by)} ({run.zone})"
+
+
+def _x(axis: TimeAxis, time: Moment | None) -> float:
+    return axis.x(instant_of(time)) if time else LEFT
+
+
+def _window_rows(run: StreamRun, axis: TimeAxis) -> dict[Moment, int]:
     """A window keeps its row from lane to lane, so that the eye can follow it down."""
-    spans = sorted({(w.start, w.end) for step in run.steps for w in step.windows})
-    rows = _packed((axis.x(start), axis.x(end)) for start, end in spans)
+    windows = {(w.start, w.end) for step in run.steps for w in step.windows}
+    spans = sorted(windows, key=lambda span: instant_of(span[0]))
+    rows = _packed((_x(axis, start), _x(axis, end)) for start, end in spans)
     if max(rows, default=0) >= MOST_WINDOW_ROWS:
         return {}
     return {start: row for (start, _), row in zip(spans, rows, strict=True)}
@@ -163,25 +157,29 @@ def _packed(extents: Iterable[tuple[float, float]]) -> list[int]:
     return [row for _, _, row in placed]
 
 
-def _delay(run: StreamRun, events: list[list[Event]]) -> timedelta | None:
-    """None unless the watermark trails one stream's newest event by the same time throughout."""
-    times: list[datetime] = []
+def _delay(run: StreamRun) -> str:
+    """Empty unless the watermark trails one stream's newest event by the same time throughout."""
+    times: list[int] = []
     gaps = set()
-    for step, arrived in zip(run.steps, events, strict=True):
-        times += [event.time for event in arrived]
+    for step in run.steps:
+        times += [instant_of(event.time) for event in step.events]
         if times and step.watermark:
-            gaps.add(max(times) - step.watermark)
-    is_steady = len(run.arrivals) == 1 and len(gaps) == 1 and min(gaps) >= timedelta()
-    return gaps.pop() if is_steady else None
+            gaps.add((max(times) - instant_of(step.watermark)) // 1000)
+    if len(run.arrivals) != 1 or len(gaps) != 1 or min(gaps) <= 0:
+        return ""
+    gap = gaps.pop()
+    return next(
+        f"− {gap // size:,} {unit}" for unit, size in MILLISECONDS.items() if not gap % size
+    )
 
 
 def _lane(
     run: StreamRun,
     step: Step,
     events: list[Event],
-    axis: Axis,
-    window_rows: dict[datetime, int],
-    delay: timedelta | None,
+    axis: TimeAxis,
+    window_rows: dict[Moment, int],
+    delay: str,
     top: float,
 ) -> Lane:
     dots = _dots(run, events[-MOST_EVENTS_IN_A_LANE:], axis, top + 13)
@@ -193,27 +191,29 @@ def _lane(
     ]
     before = watermark_before(run, step)
     moved = step.watermark != before
+    label = axis.clock.label(instant_of(step.watermark)) if step.watermark and moved else ""
     return Lane(
         step,
         top,
         turn,
         bottom=max((bar.y + LINE for bar in bars), default=turn + 6) + 5,
-        x_before=axis.x(before),
-        x_after=axis.x(step.watermark),
-        watermark_label=clock(step.watermark) if step.watermark and moved else "",
+        x_before=_x(axis, before),
+        x_after=_x(axis, step.watermark),
+        watermark_label=label,
+        has_room_on_left=_x(axis, step.watermark) > CHARACTER * len(label) + 3,
         dots=dots,
         events_left_out=len(events) - len(dots),
         bars=bars,
-        mover=dots[-1] if delay and moved else None,
-        delay=f"− {delay / timedelta(minutes=1):.4g} min" if delay else "",
+        mover=dots[-1] if delay and moved and dots else None,
+        delay=delay,
     )
 
 
-def _dots(run: StreamRun, events: list[Event], axis: Axis, y: float) -> list[Dot]:
+def _dots(run: StreamRun, events: list[Event], axis: TimeAxis, y: float) -> list[Dot]:
     """A late event's label points away from the watermark, where there is room for it."""
     placed, extents = [], []
     for event in events:
-        x, label = axis.x(event.time), _event_label(run, event)
+        x, label = _x(axis, event.time), _event_label(run, event, axis.clock)
         width = 12 + CHARACTER * len(label)
         on_left = x + width > RIGHT or (event.fate is not Fate.ON_TIME and x - width > LEFT)
         placed.append((x, event.fate, label, on_left))
@@ -224,15 +224,15 @@ def _dots(run: StreamRun, events: list[Event], axis: Axis, y: float) -> list[Dot
     ]
 
 
-def _event_label(run: StreamRun, event: Event) -> str:
+def _event_label(run: StreamRun, event: Event, clock: Clock) -> str:
     stream = event.stream[:20] if len(run.arrivals) > 1 else ""
     fate = "" if event.fate is Fate.ON_TIME else event.fate
-    return f"{stream} {clock(event.time)} {fate}".strip()
+    return f"{stream} {clock.label(instant_of(event.time))} {fate}".strip()
 
 
-def _bar(run: StreamRun, window: Window, axis: Axis, y: float) -> Bar:
-    x = axis.x(window.start)
-    width = max(round(axis.x(window.end) - x - 2, 1), 0)
+def _bar(run: StreamRun, window: Window, axis: TimeAxis, y: float) -> Bar:
+    x = _x(axis, window.start)
+    width = max(round(_x(axis, window.end) - x - 2, 1), 0)
     count = "" if window.count is None else str(window.count)
     full = count and f"count {count}"
     labels = [full, count]

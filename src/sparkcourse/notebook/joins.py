@@ -26,9 +26,11 @@ def show_join(how: str, on: str = "true", **tables: DataFrame) -> None:
 
 
 def trace_join(how: str, on: str, tables: dict[str, DataFrame]) -> tuple[JoinPicture, TableView]:
-    how = how.strip().lower()
+    how = str(how).strip().lower()
     if how not in JOIN_TYPES:
         raise ValueError(f"show_join() draws one of {', '.join(JOIN_TYPES)}, not {how!r}.")
+    if not isinstance(on, str):
+        raise TypeError('show_join() takes its condition as SQL text, such as "e.id = d.id".')
     if len(tables) != 2 or not all(isinstance(frame, DataFrame) for frame in tables.values()):
         raise TypeError(
             "show_join() takes two DataFrames by alias, as in e=employee, d=department."

@@ -6,6 +6,7 @@ from sparkcourse.checking.workload import TaskChart
 from sparkcourse.display.exhibits import side_by_side
 from sparkcourse.notebook.output import emit
 from sparkcourse.observe.run import Run, measure
+from sparkcourse.observe.stage_work import work_of
 
 
 def show_plan(query: Run | DataFrame) -> None:
@@ -17,14 +18,16 @@ def show_plan(query: Run | DataFrame) -> None:
 
 
 def show_tasks(*unnamed: Run | DataFrame, **named: Run | DataFrame) -> None:
-    """Chart the records that each task of the join read, or of the last stage if there is no join.
+    """Chart the records that each task read, in every stage, with the most skewed stage in front.
 
     `show_tasks(before=first, after=second)` draws both on one scale.
     """
     queries = {f"query {n}": query for n, query in enumerate(unnamed, start=1)} | named
     if not queries:
         raise TypeError("show_tasks() needs a DataFrame, or a run from measure().")
-    stages = {name.replace("_", " "): _run_of(query).main_stage for name, query in queries.items()}
+    stages = {name.replace("_", " "): work_of(_run_of(query)) for name, query in queries.items()}
+    if idle := [name for name, works in stages.items() if not works]:
+        raise ValueError(f"Spark ran no task for {idle[0]}, so there is nothing to chart.")
     emit(side_by_side([TaskChart(stages)]))
 
 

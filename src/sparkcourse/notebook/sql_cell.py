@@ -1,6 +1,7 @@
 """`%%sql` cells, as on Databricks."""
 
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.magic import no_var_expand
 from py4j.protocol import Py4JJavaError
 from pyspark.errors import PySparkException
 
@@ -19,6 +20,7 @@ class SqlError(BriefError):
 
 
 def install_sql_cell(shell: InteractiveShell) -> None:
+    @no_var_expand  # or IPython would fill in {k} and $k
     def sql(line: str, cell: str) -> None:
         """Run each statement, show the last one's result, and keep it as `_sqldf`."""
         spark = start_session()
@@ -33,12 +35,12 @@ def install_sql_cell(shell: InteractiveShell) -> None:
             raise SqlError(plain_message(error)) from None
 
     shell.register_magic_function(sql, "cell")
-    if _accept_single_percent not in shell.input_transformers_cleanup:
-        shell.input_transformers_cleanup.append(_accept_single_percent)
+    if _accept_other_spellings not in shell.input_transformers_cleanup:
+        shell.input_transformers_cleanup.append(_accept_other_spellings)
 
 
-def _accept_single_percent(lines: list[str]) -> list[str]:
-    """Databricks spells it `%sql`."""
-    if lines and lines[0].split()[:1] == ["%sql"]:
-        return ["%" + lines[0], *lines[1:], "\n"]
+def _accept_other_spellings(lines: list[str]) -> list[str]:
+    """Databricks spells it `%sql`, and IPython refuses a cell magic that has only one line."""
+    if lines and lines[0].split()[:1] in (["%sql"], ["%%sql"]):
+        return ["%%" + lines[0].lstrip().lstrip("%"), *lines[1:], "\n"]
     return lines

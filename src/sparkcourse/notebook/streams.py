@@ -14,11 +14,13 @@ from sparkcourse.checking.verdict import TableView
 from sparkcourse.display.cards import refusal_card
 from sparkcourse.display.exhibits import side_by_side
 from sparkcourse.notebook.output import BriefError, emit
+from sparkcourse.observe.event_times import with_event_times
+from sparkcourse.observe.instants import Moment, instant_of, moment_at, session_zone
 from sparkcourse.observe.stepper import MODES, run_steps
-from sparkcourse.observe.stream_feed import MOST_ARRIVALS, Feed
+from sparkcourse.observe.stream_feed import Feed
 from sparkcourse.observe.stream_plan import is_sorted
 from sparkcourse.observe.stream_run import STEP, StreamRun, rows_at
-from sparkcourse.observe.tables import Table, read_table
+from sparkcourse.observe.tables import Table
 from sparkcourse.runtime.session import start_session
 from sparkcourse.runtime.state import borrowed, shadow_view
 
@@ -44,7 +46,7 @@ def step_through(
     An input with a `step` column reaches the query as a stream, whose rows arrive in that step.
     Any other is passed as it is. `before_step={2: action}` calls `action()` before step 2.
     """
-    _show(_steps_table, query, inputs, named, mode, before_step or {})
+    _show(False, query, inputs, named, mode, before_step or {})
 
 
 def timeline(
@@ -55,11 +57,11 @@ def timeline(
     **named: Any,
 ) -> None:
     """Like `step_through`, but draws the events, the watermark and the windows."""
-    _show(_picture, query, inputs, named, mode, before_step or {})
+    _show(True, query, inputs, named, mode, before_step or {})
 
 
 def _show(
-    summary: Callable[[StreamRun], object],
+    as_picture: bool,
     query: Query,
     inputs: Sequence[Any],
     named: Mapping[str, Any],
@@ -74,18 +76,23 @@ def _show(
         raise CannotStep(f"The inputs do not fit the query's parameters: {error}.") from None
     try:
         with explaining_refusals():
-            run = _play(query, arguments, mode, actions)
+            run = _play(query, arguments, mode, actions, as_picture)
     except Slip as slip:
         if not slip.sections:
             raise CannotStep(slip.headline) from None
         emit(refusal_card(getattr(query, "__name__", "query"), slip.headline, slip.sections))
     else:
-        emit(side_by_side([summary(run), _emitted_table(run)]))
+        has_events = any(step.events for step in run.steps)
+        emit(side_by_side([run if has_events else _steps_table(run), _emitted_table(run)]))
 
 
-def _play(query: Query, arguments: Mapping[str, Any], mode: str, actions: Actions) -> StreamRun:
-    if mode.lower() not in MODES:
+def _play(
+    query: Query, arguments: Mapping[str, Any], mode: str, actions: Actions, as_picture: bool
+) -> StreamRun:
+    if str(mode).strip().lower() not in MODES:
         raise CannotStep(f"The mode must be one of {', '.join(MODES)}, not {mode!r}.")
+    if not isinstance(actions, Mapping) or not all(map(callable, actions.values())):
+        raise CannotStep("Give `before_step` a function for each step, as in `{2: change_users}`.")
     feed = _feed(arguments)
     if stray := actions.keys() - range(1, feed.last_step + 1):
         raise CannotStep(f"There is no step {stray.pop()!r}: the last is {feed.last_step}.")
@@ -99,6 +106,11 @@ def _play(query: Query, arguments: Mapping[str, Any], mode: str, actions: Action
     if not feed.supplies(frame):
         raise CannotStep("The query must return a stream that is built from its parameters.")
     run = run_steps(feed, frame, mode, before_step=lambda n: actions[n]() if n in actions else None)
+    run = (
+        with_event_times(run, feed, frame)
+        if as_picture
+        else replace(run, zone=session_zone(frame.sparkSession))
+    )
     if is_sorted(frame):
         return run
     steps = (replace(step, emitted=tuple(in_reading_order(step.emitted))) for step in run.steps)
@@ -109,22 +121,18 @@ def _feed(arguments: Mapping[str, Any]) -> Feed:
     frames = {name: value for name, value in arguments.items() if isinstance(value, DataFrame)}
     if any(frame.isStreaming for frame in frames.values()):
         raise CannotStep("An input is already a stream. Give ordinary rows with a `step` column.")
-    scripts = {
-        name: read_table(frame, MOST_ARRIVALS + 1)
-        for name, frame in frames.items()
-        if STEP.name in map(str.lower, frame.columns)
-    }
-    if not any(script.rows for script in scripts.values()):
-        raise CannotStep("No input has rows with a `step` column, which says when each arrives.")
+    scripts = {name: f for name, f in frames.items() if STEP.name in map(str.lower, f.columns)}
     try:
-        return Feed(start_session(), scripts)
+        feed = Feed(start_session(), scripts) if scripts else None
     except ValueError as error:
         raise CannotStep(str(error)) from None
+    if not feed or not feed.last_step:
+        raise CannotStep("No input has rows with a `step` column, which says when each arrives.")
+    return feed
 
 
-def _picture(run: StreamRun) -> object:
-    kinds = {column.type for script in run.arrivals.values() for column in script.columns}
-    return run if "timestamp" in kinds else _steps_table(run)
+def _in_zone(time: Moment | None, run: StreamRun) -> Moment | None:
+    return moment_at(instant_of(time), run.zone) if time else None
 
 
 def _steps_table(run: StreamRun) -> TableView:
@@ -135,7 +143,7 @@ def _steps_table(run: StreamRun) -> TableView:
             step.number,
             sum(len(rows_at(script, step.number).rows) for script in run.arrivals.values()),
             step.state_rows,
-            *([step.watermark] if has_watermark else []),
+            *([_in_zone(step.watermark, run)] if has_watermark else []),
         )
         for step in run.steps
     )

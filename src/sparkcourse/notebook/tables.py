@@ -2,10 +2,8 @@
 
 import inspect
 from collections.abc import Mapping
-from datetime import UTC, datetime, tzinfo
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from pyspark.sql import Column, DataFrame, SparkSession
+from pyspark.sql import Column, DataFrame
 from pyspark.sql import functions as F
 
 from sparkcourse.checking.verdict import TableView
@@ -27,8 +25,10 @@ def show(
     `highlight={"padded": "deptname IS NULL"}` shades the rows that meet a condition, and puts
     that word beside them.
     """
-    if not 0 < limit <= MOST_ROWS_SHOWN:
-        raise ValueError(f"show() displays from 1 to {MOST_ROWS_SHOWN:,} rows, not {limit:,}.")
+    if not isinstance(limit, int) or not 0 < limit <= MOST_ROWS_SHOWN:
+        raise ValueError(f"show() displays from 1 to {MOST_ROWS_SHOWN:,} rows, not {limit!r}.")
+    if not isinstance(highlight, Mapping | None):
+        raise TypeError('Give `highlight` a word and its condition, as in {"big": "total > 100"}.')
     caller = inspect.currentframe().f_back  # type: ignore[union-attr]
     variables = {**caller.f_globals, **caller.f_locals} if caller else {}
     names = {id(value): name for name, value in reversed(variables.items()) if name[0] != "_"}
@@ -39,8 +39,7 @@ def show(
 def table_view(
     name: str, frame: DataFrame, limit: int, highlight: Mapping[str, Column | str] | None = None
 ) -> TableView:
-    if not isinstance(frame, DataFrame):
-        raise TypeError(f"show() takes Spark DataFrames, not a {type(frame).__name__}.")
+    require_frame(frame, "show")
     width = len(frame.columns)
     if highlight:
         labels = (
@@ -48,7 +47,7 @@ def table_view(
             for label, condition in highlight.items()
         )
         frame = frame.select("*", F.coalesce(*labels))
-    table = read_table(frame, limit + 1, _session_zone(frame.sparkSession))
+    table = read_table(frame, limit + 1, in_session_zone=True)
     rows = table.rows[:limit]
     return TableView(
         name,
@@ -58,10 +57,10 @@ def table_view(
     )
 
 
-def _session_zone(spark: SparkSession) -> tzinfo:
-    name = spark.conf.get("spark.sql.session.timeZone") or "UTC"
-    try:
-        return ZoneInfo(name)
-    except ZoneInfoNotFoundError:  # a fixed offset, or an alias that only Java knows
-        offset = spark.sql("SELECT date_format(now(), 'xxx')").collect()[0][0]
-        return datetime.strptime(offset, "%z").tzinfo or UTC
+def require_frame(frame: object, helper: str) -> None:
+    if not isinstance(frame, DataFrame):
+        raise TypeError(f"{helper}() takes Spark DataFrames, not a {type(frame).__name__}.")
+    if frame.isStreaming:
+        raise ValueError(
+            f"{helper}() cannot read a stream, which has no end. step_through() shows one."
+        )

@@ -35,7 +35,7 @@ _ROLES = {
 
 def read_initial_plan(node: Any) -> Operator:
     """The plan that Spark started with."""
-    return _read(node.initialPlan() if _class_of(node) == "AdaptiveSparkPlanExec" else node)
+    return _read(node.initialPlan() if class_of(node) == "AdaptiveSparkPlanExec" else node)
 
 
 def read_final_plan(node: Any, jobs: Jobs) -> Operator:
@@ -44,7 +44,7 @@ def read_final_plan(node: Any, jobs: Jobs) -> Operator:
 
 
 def _read(node: Any, jobs: Jobs | None = None, stage: int | None = None) -> Operator:
-    kind = _class_of(node)
+    kind = class_of(node)
     if kind in _WRAPPERS:
         inner = _read(getattr(node, _WRAPPERS[kind])(), jobs, stage)
         if kind == "ShuffleQueryStageExec" and node.mapStats().isDefined():
@@ -58,18 +58,49 @@ def _read(node: Any, jobs: Jobs | None = None, stage: int | None = None) -> Oper
         stage = jobs.stage_ending_in(node.shuffleDependency().rdd().id())
     elif jobs and role is Role.BROADCAST:
         stage = jobs.last_stage(node.jobTag())
+    metrics = _metrics(node) if jobs else {}
+    inputs = items_of(node.children())
     if kind == "InMemoryTableScanExec":
-        children = [_read(node.relation().cachedPlan(), jobs, stage)]
-    else:
-        children = [_read(child, jobs, stage) for child in _items(node.children())]
+        inputs = [node.relation().cachedPlan()]
+    elif jobs and _reads_its_input_again(node, kind):
+        for child in inputs:
+            _count_rows_afresh(child)
+    children = [_read(child, jobs, stage) for child in inputs]
     return Operator(
         node.nodeName().strip(),
         role,
         (*children, *_subqueries(node, jobs)),
-        metrics=_metrics(node) if jobs else {},
+        metrics=metrics,
         stage=stage,
         **_particulars(node, kind, role),
     )
+
+
+def _reads_its_input_again(node: Any, kind: str) -> bool:
+    """A sort samples its input before it shuffles it, and a product reads each side many times."""
+    if kind == "ShuffleExchangeExec":
+        scheme = node.outputPartitioning()
+        return class_of(scheme) == "RangePartitioning" and scheme.numPartitions() > 1
+    return kind == "CartesianProductExec"
+
+
+def _count_rows_afresh(node: Any) -> None:
+    """Spark adds up the rows of every pass, and a sample takes skewed partitions a third time.
+
+    So no division gives the true count, and we run this one stage once more.
+    """
+    _forget_rows(node)
+    node.execute().count()
+
+
+def _forget_rows(node: Any) -> None:
+    kind = class_of(node)
+    if re.search("Exchange|(Shuffle|Broadcast)QueryStage", kind):  # an earlier stage ends here
+        return
+    if (rows := node.metrics().get("numOutputRows")).isDefined():
+        rows.get().reset()
+    for child in [node.plan()] if kind == "TableCacheQueryStageExec" else items_of(node.children()):
+        _forget_rows(child)
 
 
 def _particulars(node: Any, kind: str, role: Role) -> dict[str, Any]:
@@ -80,7 +111,7 @@ def _particulars(node: Any, kind: str, role: Role) -> dict[str, Any]:
         return {"keys": _texts(keys), "functions": _texts(functions)}
     if role is Role.SHUFFLE:
         scheme = node.outputPartitioning()
-        variant = _class_of(scheme).removesuffix("$")
+        variant = class_of(scheme).removesuffix("$")
         keys = _texts(scheme.expressions()) if variant == "HashPartitioning" else ()
         return {"variant": variant, "keys": keys, "partitions": scheme.numPartitions()}
     if role is Role.ADAPTIVE_READ:
@@ -92,7 +123,7 @@ def _particulars(node: Any, kind: str, role: Role) -> dict[str, Any]:
 
 
 def _subqueries(node: Any, jobs: Jobs | None) -> list[Operator]:
-    return [_read(subquery, jobs) for subquery in _items(node.subqueries())]
+    return [_read(subquery, jobs) for subquery in items_of(node.subqueries())]
 
 
 def _metrics(node: Any) -> dict[str, int]:
@@ -105,9 +136,9 @@ def _texts(expressions: Any) -> tuple[str, ...]:
     return tuple(filter(None, re.sub(r"#\d+L?", "", expressions.mkString("\0")).split("\0")))
 
 
-def _items(sequence: Any) -> list[Any]:
+def items_of(sequence: Any) -> list[Any]:
     return [sequence.apply(index) for index in range(sequence.size())]
 
 
-def _class_of(java_object: Any) -> str:
+def class_of(java_object: Any) -> str:
     return str(java_object.getClass().getSimpleName())

@@ -1,18 +1,18 @@
 """The time windows that an aggregation held, from the change feed of its state store."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from pathlib import Path
 
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 
+from sparkcourse.observe.instants import Moment, instant_of
 from sparkcourse.observe.stream_run import Window
 from sparkcourse.observe.tables import read_table
 
 MOST_CHANGES = 5000
 
-Span = tuple[datetime, datetime]
+Span = tuple[Moment, Moment]
 
 
 def windows_by_step(
@@ -33,7 +33,7 @@ def windows_by_step(
         steps.append(
             tuple(
                 Window(*span, _total(counts[span]), span in changed, span in evicted)
-                for span in sorted(counts)
+                for span in sorted(counts, key=lambda span: instant_of(span[0]))
             )
         )
         counts = {span: by_key for span, by_key in counts.items() if span not in evicted}
@@ -46,7 +46,7 @@ def _total(by_key: dict[str, int | None]) -> int | None:
 
 def _changes(
     spark: SparkSession, checkpoint: Path
-) -> list[tuple[int, str, datetime, datetime, str, int | None]]:
+) -> list[tuple[int, str, Moment, Moment, str, int | None]]:
     feed = spark.read.load(
         str(checkpoint), format="statestore", readChangeFeed=True, changeStartBatchId=0
     )

@@ -4,17 +4,17 @@ import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any
 
 from pyspark.sql import DataFrame
 from pyspark.sql.streaming.query import StreamingQuery
 
+from sparkcourse.observe.instants import Moment, moment_at
 from sparkcourse.observe.state_store import windows_by_step
 from sparkcourse.observe.stream_feed import Feed
 from sparkcourse.observe.stream_run import Step, StreamRun
-from sparkcourse.observe.tables import Column, Row, read_table
+from sparkcourse.observe.tables import Row, columns_of, read_table
 from sparkcourse.runtime.scratch import temporary_folder
 from sparkcourse.runtime.state import stop_streams, stream_ids, using_settings
 
@@ -84,10 +84,6 @@ def run_steps(
     return StreamRun(feed.scripts, mode, columns_of(frame), tuple(steps))
 
 
-def columns_of(frame: DataFrame) -> tuple[Column, ...]:
-    return tuple(Column(field.name, field.dataType.simpleString()) for field in frame.schema)
-
-
 class _Sink:
     """Unlike Spark's memory sink, it stops reading a runaway result before the JVM is full."""
 
@@ -98,7 +94,7 @@ class _Sink:
 
     def write(self, batch: DataFrame, _batch_id: int) -> None:
         try:
-            rows = read_table(batch, self._room + 1).rows
+            rows = read_table(batch, self._room + 1, in_session_zone=True).rows
             if len(rows) > self._room:
                 raise TooManyRows
         except Exception as error:
@@ -146,10 +142,10 @@ def _batches_after(query: StreamingQuery, batch_id: int) -> list[Any]:
     return [r for r in reports if r["batchId"] > batch_id and "addBatch" in r["durationMs"]]
 
 
-def _watermark(query: StreamingQuery) -> datetime | None:
+def _watermark(query: StreamingQuery) -> Moment | None:
     """A progress report has only the one that its batch began with."""
     milliseconds = query._jsq.streamingQuery().watermarkTracker().currentWatermark()
-    return datetime(1970, 1, 1) + timedelta(milliseconds=milliseconds) if milliseconds else None
+    return moment_at(milliseconds * 1000) if milliseconds else None
 
 
 def _operators(batch: Any) -> list[str]:
@@ -157,7 +153,7 @@ def _operators(batch: Any) -> list[str]:
 
 
 def _step(
-    number: int, watermark: datetime | None, emitted: tuple[Row, ...], batches: list[Any]
+    number: int, watermark: Moment | None, emitted: tuple[Row, ...], batches: list[Any]
 ) -> Step:
     return Step(
         number,

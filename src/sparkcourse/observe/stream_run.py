@@ -1,9 +1,11 @@
-"""What a streaming query did at each step, as plain data. Times are naive and mean UTC."""
+"""What a streaming query did at each step, as plain data. Its own times mean UTC."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, tzinfo
+from typing import NamedTuple
 
+from sparkcourse.observe.instants import Moment
 from sparkcourse.observe.tables import Column, Row, Table
 
 STEP = Column("step", "int")
@@ -14,24 +16,31 @@ STEP = Column("step", "int")
 class Window:
     """A time window that was in the state store during a step, over all its keys."""
 
-    start: datetime
-    end: datetime
+    start: Moment
+    end: Moment
     count: int | None
     """The rows that it has counted, if a count is all that the query keeps."""
     changed: bool
     evicted: bool
 
 
+class Arrival(NamedTuple):
+    stream: str
+    time: Moment
+
+
 @dataclass(frozen=True)
 class Step:
     number: int
-    watermark: datetime | None
+    watermark: Moment | None
     """As the step left it, and so the one that the next step's rows are judged against."""
     emitted: tuple[Row, ...]
     state_rows: int
     dropped: int
     """Spark counts these after partial aggregation, so one may stand for several input rows."""
     windows: tuple[Window, ...] = ()
+    events: tuple[Arrival, ...] = ()
+    """Empty until `with_event_times` has found them, which only a picture needs."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +49,10 @@ class StreamRun:
     mode: str
     columns: tuple[Column, ...]
     steps: tuple[Step, ...]
+    timed_by: tuple[str, ...] = ()
+    """The columns that hold the events' times."""
+    zone: tzinfo = UTC
+    """The session's, in which times are shown. The emitted rows are in it already."""
 
     @property
     def emitted(self) -> Table:

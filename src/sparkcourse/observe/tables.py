@@ -1,16 +1,18 @@
 """Small tables as plain Python data, and the way to and from DataFrames."""
 
-import re
 from collections import namedtuple
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import UTC, tzinfo
 from functools import cache
 from typing import Any, NamedTuple, Self
 
 import pyarrow as pa
 from pyspark.sql import DataFrame, SparkSession, types
 from pyspark.sql.pandas.types import to_arrow_schema
+
+from sparkcourse.observe.collecting import collect_rows
+from sparkcourse.observe.type_names import base_name, name_and_type, split_at_commas
+from sparkcourse.observe.values import pairs_of
 
 Row = tuple[Any, ...]
 
@@ -24,10 +26,6 @@ _FAMILIES = {
 }
 
 
-class Struct(dict[str, Any]):
-    """A struct value. Unlike a map's keys, its field names have no letter case."""
-
-
 class Column(NamedTuple):
     name: str
     type: str
@@ -35,13 +33,13 @@ class Column(NamedTuple):
     @property
     def family(self) -> str:
         """Types of one family, such as int and double, can hold the same answer."""
-        base = re.split(r"[^a-z_]", self.type.lower())[0]
+        base = base_name(self.type)
         return _FAMILIES.get(base, base)
 
 
 @dataclass(frozen=True)
 class Table:
-    """Timestamps in `rows` are naive and mean UTC, unless `read_table` was given a zone."""
+    """Timestamps in `rows` are naive and mean UTC, unless they were read in the session's zone."""
 
     columns: tuple[Column, ...]
     rows: tuple[Row, ...]
@@ -71,63 +69,42 @@ class Table:
 def to_frame(spark: SparkSession, table: Table) -> DataFrame:
     """Through Arrow, so that reading the frame never starts a Python worker."""
     schema = _spark_schema(table.columns)
-    rows = [dict(zip(table.names, row, strict=True)) for row in table.rows]
+    rows = [_for_arrow(row, schema) for row in table.rows]
     arrow = pa.Table.from_pylist(rows, to_arrow_schema(schema, timezone="UTC"))
     return spark.createDataFrame(arrow, schema)
 
 
-def read_table(frame: DataFrame, limit: int, zone: tzinfo = UTC) -> Table:
-    """The first `limit` rows, with timestamps as a clock in `zone` shows them."""
-    fields = frame.schema.fields
-    return Table(
-        tuple(Column(field.name, field.dataType.simpleString()) for field in fields),
-        tuple(
-            tuple(
-                _plain(value, field.dataType, zone)
-                for value, field in zip(row, fields, strict=True)
-            )
-            for row in frame.limit(limit).collect()
-        ),
-    )
+def read_table(frame: DataFrame, limit: int, *, in_session_zone: bool = False) -> Table:
+    """The first `limit` rows. Timestamps are in UTC, or as a clock in the session's zone shows."""
+    return Table(columns_of(frame), tuple(collect_rows(frame, limit, in_session_zone)))
 
 
-def _plain(value: Any, kind: types.DataType, zone: tzinfo) -> Any:
-    if value is None:
-        return None
+def columns_of(frame: DataFrame) -> tuple[Column, ...]:
+    return tuple(Column(field.name, field.dataType.simpleString()) for field in frame.schema)
+
+
+def _for_arrow(value: Any, kind: types.DataType) -> Any:
+    """Arrow takes a struct as a dict, and a variant, which a Table holds as JSON, as its bytes."""
     match kind:
-        case types.TimestampType():
-            # collect() has converted it to this process's zone.
-            return value.astimezone(zone).replace(tzinfo=None, fold=0)
-        case types.BinaryType():
-            return bytes(value)
+        case _ if value is None:
+            return None
         case types.ArrayType():
-            return [_plain(item, kind.elementType, zone) for item in value]
+            return [_for_arrow(item, kind.elementType) for item in value]
         case types.MapType():
-            return {
-                _plain(key, kind.keyType, zone): _plain(item, kind.valueType, zone)
-                for key, item in value.items()
-            }
+            entries = pairs_of(value) if isinstance(value, Mapping) else value
+            return [(key, _for_arrow(item, kind.valueType)) for key, item in entries]
         case types.StructType():
-            return Struct(
-                (field.name, _plain(item, field.dataType, zone))
-                for field, item in zip(kind.fields, value, strict=True)
-            )
+            items = [*map(value.get, kind.names)] if isinstance(value, Mapping) else value
+            return {f.name: _for_arrow(v, f.dataType) for f, v in zip(kind, items, strict=True)}
         case types.VariantType():
-            return value.toJson()
+            variant = types.VariantVal.parseJson(value)
+            return {"value": variant.value, "metadata": variant.metadata}
     return value
 
 
 @cache
 def _parse_schema(schema: str) -> tuple[Column, ...]:
-    """Spark's own parser needs a JVM, and exercises are declared without one."""
-    parts, depth = [""], 0
-    for character in schema:
-        depth += (character in "<(") - (character in ">)")
-        if character == "," and depth == 0:
-            parts.append("")
-        else:
-            parts[-1] += character
-    pairs = (part.strip().split(maxsplit=1) for part in parts)
+    pairs = map(name_and_type, split_at_commas(schema))
     return tuple(Column(name, "bigint" if kind == "long" else kind) for name, kind in pairs)
 
 

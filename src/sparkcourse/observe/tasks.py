@@ -27,6 +27,7 @@ class Stage:
     scanned_records: int = 0
     shuffled_records: int = 0  # written, for a later stage to read
     shuffled_bytes: int = 0
+    rdds: frozenset[int] = frozenset()  # by id: two stages that share one did the same work twice
 
     @property
     def records(self) -> list[int]:
@@ -104,6 +105,7 @@ class Jobs:
             stage["inputRecords"],
             stage["shuffleWriteRecords"],
             stage["shuffleWriteBytes"],
+            frozenset(stage["rddIds"]),
         )
 
     def _plain(self, java_object: Any) -> Any:
