@@ -13,7 +13,8 @@ from sparkcourse.course.places import journal_file, state_dir
 from sparkcourse.course.progress import State, progress_from
 from sparkcourse.course.workspace import fill_workspace
 from sparkcourse.display.course_map import course_map
-from tests.content import define, each_lesson
+from sparkcourse.notebook.place import way_to_workspace
+from tests.content import cells, define, each_lesson
 from tests.submissions import LESSON, RIGHT, WRONG, run
 
 # As format 1 is stored. Every later release must read it.
@@ -70,6 +71,27 @@ def test_checks_become_marks_a_next_step_and_a_section_to_reread(workspace, caps
     assert run("sparkcourse", "progress", workspace) == shown
 
 
+def test_a_check_is_recorded_from_any_depth_and_the_map_links_back_up(workspace, monkeypatch):
+    (workspace / "mine/week 1/notes").mkdir(parents=True)
+    monkeypatch.chdir(workspace / "mine/week 1/notes")
+    check(define(LESSON, "monthly_pay", RIGHT["monthly_pay"]))
+    assert progress_from(read_journal(workspace)).states["monthly_pay"] is State.PASSED
+    assert str(way_to_workspace()) == "../../.."
+
+
+def test_the_planted_failure_is_nobodys_mistake_and_replaces_no_answer(workspace, capsys):
+    namespace = {}
+    code = {cell.id: cell.source for cell in cells(LESSON.edition)}
+    for source in (code["setup"], code["build-employee"], RIGHT["six_figure_earners"]):
+        exec(source, namespace)
+    answer = namespace["six_figure_earners"]
+    exec(f"{code['first-attempt']}\n{code['failed-check']}", namespace)
+    assert "`show(replay(first_attempt))` runs your function" in capsys.readouterr().out
+    assert namespace["replay"](namespace["first_attempt"]).count() == 0
+    assert namespace["six_figure_earners"] is answer
+    assert read_journal(workspace) == Journal()
+
+
 @pytest.mark.parametrize("harm", ["lost", "garbled", "unwritable"])
 def test_a_harmed_record_never_blocks_a_check(workspace, capsys, harm):
     if harm == "lost":
@@ -79,7 +101,9 @@ def test_a_harmed_record_never_blocks_a_check(workspace, capsys, harm):
     else:
         journal_file(workspace).mkdir()
     check(define(LESSON, "monthly_pay", RIGHT["monthly_pay"]))
-    assert "✓ Passed" in capsys.readouterr().out
+    card = capsys.readouterr().out
+    assert "✓ Passed" in card
+    assert ("could not be saved" in card) == (harm == "unwritable")
 
     progress()
     shown = capsys.readouterr().out

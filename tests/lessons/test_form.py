@@ -6,6 +6,9 @@ import os
 import re
 import symtable
 
+from IPython.core.inputtransformer2 import TransformerManager
+
+import sparkcourse
 from sparkcourse.checking import Question, TableExercise
 from sparkcourse.course.editions import generate_edition
 from sparkcourse.course.lessons import answer_cells, lessons
@@ -96,3 +99,13 @@ def test_a_seed_changes_the_rows_but_never_the_situations():
             assert public != private, exercise.name
             assert {s.name for s in public[:-1]} == {s.name for s in private[:-1]}, exercise.name
             assert all(exercise.allows(*s.for_python()) for s in public + private), exercise.name
+
+
+@each_lesson
+def test_no_teaching_cell_replaces_a_helper_or_an_answer(lesson):
+    answers = answer_cells(lesson.master).keys()
+    for cell in cells(lesson.master):
+        if cell.cell_type == "code" and cell.id not in answers:
+            module = symtable.symtable(TransformerManager().transform_cell(cell.source), "", "exec")
+            assigned = {s.get_name() for s in module.get_symbols() if s.is_assigned()}
+            assert assigned & {*sparkcourse.__all__, *answers} == set(), cell.id
