@@ -1,6 +1,7 @@
 """`sparkcourse lab` as a server on a free port of the loopback address."""
 
 import socket
+import threading
 import time
 from contextlib import contextmanager
 
@@ -14,11 +15,13 @@ def serving(start):
     server = start("--no-browser", f"--port={port}")
     try:
         assert any("is running at" in line for line in server.stdout)
+        # The server would stop at its next line of log if nobody emptied the pipe.
+        threading.Thread(target=server.stdout.read, daemon=True).start()
         wait_until_listening(server, port)
         yield f"http://127.0.0.1:{port}"
     finally:
         server.terminate()
-        server.communicate()
+        server.wait()
 
 
 def wait_until_listening(server, port):

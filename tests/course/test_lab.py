@@ -1,17 +1,13 @@
 """The main job, in a real browser: open a lesson, get it wrong, be told why, get it right."""
 
-import sys
-from os import environ
-from subprocess import PIPE, STDOUT, Popen
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.lab_server import serving
+from tests.lab_page import PATIENCE, lab_on
+from tests.submissions import LESSON
 
 pytestmark = [pytest.mark.own_spark, pytest.mark.full]
 
-PATIENCE = 180_000
 ANSWER = """def team_summary(employee):
     return employee.groupBy("deptno").agg(
         F.count("{}").alias("people"), F.max("salary").alias("top_salary")
@@ -20,21 +16,10 @@ ANSWER = """def team_summary(employee):
 
 @pytest.fixture
 def lab(tmp_path, browser):
-    private = ["JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR", "JUPYTER_RUNTIME_DIR"]
-    variables = {**environ, "JUPYTER_TOKEN": "t", **{v: str(tmp_path / v) for v in private}}
-    command = [sys.executable, "-m", "sparkcourse", "lab", tmp_path / "my work"]
-
-    def start(*options):
-        arguments = [*command, *options, "--expose-app-in-browser"]
-        return Popen(arguments, env=variables, stdout=PIPE, stderr=STDOUT, text=True)
-
-    with serving(start) as address:
-        # Tall enough for JupyterLab to draw every cell.
-        page = browser.new_page(viewport={"width": 1150, "height": 8000})
-        page.set_default_timeout(PATIENCE)
-        page.goto(f"{address}/?token=t")
-        page.get_by_text("| Idle").wait_for()
-        yield page
+    # Tall enough for JupyterLab to draw every cell.
+    with lab_on(tmp_path / "my work", browser, height=8000) as lab:
+        lab.wait_until_ready(LESSON)
+        yield lab.page
 
 
 def answer_with(page, code):

@@ -2,12 +2,15 @@
 
 import ipaddress
 import os
+import re
 import signal
 import time
 
 import psutil
 import pytest
 
+import sparkcourse
+from sparkcourse.course.content import content_root
 from tests.kernel import new_kernel
 
 pytestmark = pytest.mark.own_spark
@@ -84,6 +87,45 @@ SELECT * FROM t;
     assert kernel.run("%sql SELECT 1 AS n") == [("shown", "(1 row)\nn\n1")]
 
 
+def test_the_first_line_of_a_sql_cell_reaches_spark_as_it_was_typed(kernel):
+    kernel.run("k = 'a Python value'")
+    for magic in ("%sql", "%%sql"):
+        assert kernel.run(f"{magic} SELECT '{{k}} $k' AS v") == [("shown", "(1 row)\nv\n{k} $k")]
+
+
+def test_every_helper_that_the_docs_name_works_with_no_import(kernel):
+    guide = (content_root() / "docs/learner.md").read_text(encoding="utf-8")
+    table = "\n".join(line for line in guide.splitlines() if line.startswith("| `"))
+    named = set(re.findall(r"`(\w+)\(", table))
+    assert named == set(sparkcourse.__all__) - {"CheckFailed"}
+    assert kernel.run(f"all(map(callable, [{', '.join(named)}]))") == [("shown", "True")]
+    assert kernel.run("hint = 'mine'\nstart()\nhint")[-1] == ("shown", "'mine'")
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        ("timeline(lambda a: a.withWatermark('t', '10 mins'), rows)", "Unable to parse '10 mins'"),
+        ("show(rows, limit='ten')", "not 'ten'"),
+        ("show(rows, highlight={'late': 'tt > 1'})", "`tt` cannot be resolved"),
+        ("show_join('left', 'a.k ==== b.k', a=rows, b=rows)", "Syntax error"),
+        ("show_validity(rows, 'step', 't')", "`valid_from` cannot be resolved"),
+        ("show_plan('SELECT 1')", "takes a DataFrame"),
+        ("hint(3)", "Give the exercise's function"),
+    ],
+)
+def test_a_slip_in_a_helpers_argument_gets_a_sentence(kernel, call, words):
+    [(_, text)] = kernel.run(f"rows = spark.sql('SELECT 1 AS step, now() AS t')\n{call}")
+    assert words in text
+    assert len(text.splitlines()) <= 6
+
+
+def test_the_whole_traceback_is_still_there_and_a_learners_own_error_keeps_its_own(kernel):
+    kernel.run("show(spark.range(1), limit=0)")
+    assert "tables.py" in kernel.run("%tb")[0][1]
+    assert "Traceback" in kernel.run("misspelt")[0][1]
+
+
 def test_a_sql_error_is_one_line(kernel):
     [(kind, text)] = kernel.run("%%sql\nSELECT missing FROM range(1)")
     assert kind == "SqlError"
@@ -101,6 +143,7 @@ def test_an_interrupt_cancels_the_cells_jobs(kernel):
     for _ in range(8):  # py4j's clean-up races with ours
         outputs = kernel.run(ENDLESS_JOB, interrupt_on="running")
         assert [kind for kind, _ in outputs] == ["stdout", "KeyboardInterrupt"]
+        assert "\n" not in outputs[1][1]
         # The endless job held every core, so this ends only if it was cancelled.
         assert kernel.run("spark.range(5).count()") == [("shown", "5")]
 
