@@ -80,9 +80,10 @@ class Lab:
     def expect_to_be_at(self, task):
         self.wait_until_ready(task.heading.lesson)
         words = task.title.partition("·")[0]
-        expect(self.active_cell).to_contain_text(words, timeout=PATIENCE)
+        heading = self.active_cell.locator("h3", has_text=words)
+        expect(heading).to_be_visible(timeout=PATIENCE)
         self.page.wait_for_timeout(2000)  # cells that are drawn late could still push it away
-        expect(self.active_cell).to_be_in_viewport()
+        expect(heading).to_be_in_viewport(ratio=1)
 
 
 @contextmanager

@@ -14,11 +14,12 @@ from sparkcourse.course.outline import outline
 from sparkcourse.course.places import backups_dir, layouts_dir
 from sparkcourse.course.workspace import fill_workspace
 from tests.lab_page import PATIENCE, jupyter_folders, lab_on
+from tests.runaways import ANNOUNCING, DEAF_JOIN
 from tests.submissions import LESSON, RIGHT, cell, command, run
 
 pytestmark = [pytest.mark.own_spark, pytest.mark.full]
 
-JOINS, STREAMS = lesson_called("01"), lesson_called("06")
+MEDALLION, STREAMS = lesson_called("07"), lesson_called("06")
 expect.set_options(timeout=PATIENCE)
 
 
@@ -80,13 +81,36 @@ def test_no_notebook_is_replaced_behind_its_editor_and_nothing_is_lost(workspace
         lab.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
         eventually(lambda: f'"current":"notebook:{LESSON.notebook}"' in saved_layout(workspace))
         assert "is open in JupyterLab" in run("sparkcourse", "reset", "0", workspace, expect=1)
-    assert succeeds("reset", "0", workspace)
+        lab.command("docmanager:save")
+        lab.command("application:close")
+        eventually(lambda: succeeds("reset", "0", workspace))
+
+
+def test_stop_ends_a_runaway_query_and_one_step_brings_the_lesson_back(workspace, browser):
+    with lab_on(workspace, browser) as lab:
+        lab.wait_until_ready(LESSON)
+        lab.run("setup")
+        lab.run("monthly_pay", RIGHT["monthly_pay"])
+        lab.run_in_a_new_cell(ANNOUNCING)
+        lab.select("group-example")
+        lab.type(f"announce(wait_for_tasks)\nspark.sql({DEAF_JOIN!r}).collect()")
+        lab.page.keyboard.press("ControlOrMeta+Enter")
+        expect(lab.output).to_contain_text("running")
+        lab.page.locator('[data-command="notebook:interrupt-kernel"]').click()
+        expect(lab.output).to_contain_text("This cell was stopped before it finished.")
+        expect(lab.output).to_contain_text("Spark was restarted")
+
+        expect(lab.run_in_a_new_cell("catch_up()")).to_contain_text("You have caught up")
+        expect(lab.run("sql-example")).to_contain_text("95000")
+        expect(lab.run("check_monthly_pay")).to_contain_text("Passed")
 
 
 def test_tomorrow_begins_where_today_ended(workspace, browser):
     # With outputs, which JupyterLab draws late and which so move the cells below them.
     shutil.copy(STREAMS.master, workspace / STREAMS.notebook)
-    far, farther = outline(JOINS).tasks[-2], outline(STREAMS).tasks[-1]
+    # This one's heading is more than a screen below the top of its cell.
+    far = next(task for task in outline(MEDALLION).tasks if task.name == "porting_a_dlt_table")
+    farther = outline(STREAMS).tasks[-1]
 
     def follow_the_map_to(task):
         lab.open(LESSON)

@@ -6,34 +6,20 @@ import pytest
 from sparkcourse.course.journal import read_journal
 from sparkcourse.course.workspace import fill_workspace
 from tests.kernel import new_kernel
+from tests.runaways import ANNOUNCING, DEAF_JOIN, DEAF_PLANNER, SLOW_JOIN
 from tests.submissions import LESSON, RIGHT
 
 pytestmark = [pytest.mark.own_spark, pytest.mark.full]
 
 SETUP = f"""
-import threading, time
 from pyspark.sql import functions as F
 from sparkcourse import start
 from sparkcourse.notebook.exercises import known_exercises
 from sparkcourse.runtime import limits
-from sparkcourse.runtime.scheduler import task_sets
 spark = start()
 {RIGHT["monthly_pay"]}
-
-def wait_for_tasks():
-    while not any(each.running for each in task_sets(spark)):
-        time.sleep(0.1)
-    time.sleep(2)
-
-def announce(wait):
-    threading.Thread(target=lambda: (wait(), print("running", flush=True))).start()
+{ANNOUNCING}
 """
-
-# The generated loop looks whether its task was cancelled only after each thousand rows of `a`.
-SLOW_JOIN = "SELECT count(*) FROM range(1000000) a JOIN range(1000000) b WHERE a.id <> b.id"
-DEAF_JOIN = SLOW_JOIN.replace("a.id <> b.id", "md5(string(a.id + b.id)) <> ''")
-# The planner works this out by itself, on the driver, before there is any task.
-DEAF_PLANNER = f"SELECT '{'a' * 60}!' RLIKE '^(.*a){{25}}$'"
 
 HOGGING = """
 def hog(seconds):

@@ -4,6 +4,7 @@ import linecache
 import re
 import sys
 import traceback
+from contextlib import suppress
 from itertools import dropwhile
 from types import FrameType
 from typing import Any
@@ -23,8 +24,10 @@ def install_explanations(shell: InteractiveShell) -> None:
     show_traceback = shell.showtraceback
 
     def show(*arguments: Any, **options: Any) -> None:
-        error = sys.exception()
-        if error and (lines := _explanation(shell, error)):
+        error, lines = sys.exception(), None
+        with suppress(Exception):  # such as a dead JVM, which holds the text of Spark's errors
+            lines = error and _explanation(shell, error)
+        if lines:
             shell._get_exc_info()  # keeps it for %tb and %debug
             shell._showtraceback(type(error), error, lines)
         else:

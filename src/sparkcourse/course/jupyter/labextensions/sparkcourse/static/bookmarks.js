@@ -1,5 +1,6 @@
 // JupyterLab reopens yesterday's tabs, but each at its top. This plugin remembers the selected
-// cell of each notebook, beside the layout, and goes back to it.
+// cell of each notebook, beside the layout, and goes back to it. It also takes a link to a cell on
+// to that cell's heading.
 //
 // JupyterLab asks a prebuilt extension for only `init` and `get`, so this one needs no build step.
 (() => {
@@ -8,10 +9,24 @@
 
   const load = async (name) => (await Object.values(shared[name])[0].get())();
 
+  // A link can name only a cell, and an exercise's heading may stand a screen below the cell's top.
+  function followLinksToHeadings(notebook) {
+    const goToCell = notebook.setFragment.bind(notebook);
+    notebook.setFragment = async (fragment) => {
+      await goToCell(fragment);
+      const cell = notebook.activeCell;
+      if (fragment !== `#cell-id=${cell?.model.id}`) return;
+      const headings = [...cell.node.querySelectorAll("h1, h2, h3")];
+      const exercise = headings.find((each) => /^(Exercise|Question) \d/.test(each.textContent));
+      (exercise ?? headings[0])?.scrollIntoView();
+    };
+  }
+
   async function keepBookmarks(notebooks, state) {
     const bookmarks = { ...(await state.fetch(KEY)) };
 
     async function follow(panel) {
+      followLinksToHeadings(panel.content);
       // Asked for at once, so that a link to another cell, which comes later, wins.
       const saved = bookmarks[panel.context.path];
       if (saved) panel.setFragment(`#cell-id=${saved}`);
