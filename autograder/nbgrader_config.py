@@ -29,18 +29,18 @@ c.GenerateAssignment.preprocessors = [
 ]
 
 # Each submission is rebuilt from the edition, then run in a sandbox. See docs/instructor.md.
-c.Autograde.pre_convert_hook = "sparkcourse.classroom.autograde.one_notebook_a_lesson"
-c.Autograde.exporter_class = "sparkcourse.classroom.autograde.SubmissionReader"
+c.Autograde.pre_convert_hook = "sparkcourse.classroom.nbgrader.autograde.one_notebook_a_lesson"
+c.Autograde.exporter_class = "sparkcourse.classroom.nbgrader.autograde.SubmissionReader"
 c.Autograde.sanitize_preprocessors = ["nbgrader.preprocessors.OverwriteCells"]
 c.Autograde.autograde_preprocessors = [
-    "sparkcourse.classroom.autograde.RunAnswers",
+    "sparkcourse.classroom.nbgrader.autograde.RunAnswers",
     "nbgrader.preprocessors.SaveAutoGrades",
     "nbgrader.preprocessors.AssignLatePenalties",
 ]
 # Read-only, a student's own LESSON.html would be in the way of their feedback page.
 c.Autograde.permissions = 644
-c.GenerateFeedback.exporter_class = "sparkcourse.classroom.feedback.OfflineFeedback"
-c.ExportApp.plugin_class = "sparkcourse.classroom.sheets.ExportWithStatus"
+c.GenerateFeedback.exporter_class = "sparkcourse.classroom.nbgrader.feedback.OfflineFeedback"
+c.ExportApp.plugin_class = "sparkcourse.classroom.nbgrader.export.ExportWithStatus"
 
 # For Validate. The default of 30 seconds is less than Spark may need on a busy machine.
 c.Execute.timeout = 300

@@ -2,12 +2,12 @@ import os
 
 import pytest
 
-from sparkcourse.classroom import intake as intake_module
-from sparkcourse.classroom.choice import choose
 from sparkcourse.classroom.errors import CannotGrade, Unreadable
 from sparkcourse.classroom.folder import ClassFolder
-from sparkcourse.classroom.intake import take_in
-from sparkcourse.classroom.limits import MB, MOST_BYTES_IN_A_FILE
+from sparkcourse.classroom.intake import filing
+from sparkcourse.classroom.intake.choice import choose
+from sparkcourse.classroom.intake.filing import take_in
+from sparkcourse.classroom.intake.limits import MB, MOST_BYTES_IN_A_FILE
 from tests.submissions import (
     LESSON,
     RIGHT,
@@ -171,7 +171,7 @@ def test_a_download_that_is_oversized_torn_or_empty_is_refused(tmp_path, folder,
         take(tmp_path, folder, {"notes.txt": ""})
     with pytest.raises(CannotGrade, match="is not a zip that can be read"):
         take_in(write_tree(tmp_path, {"torn.zip": zipped({"a": WORK})[:50]}) / "torn.zip", folder)
-    monkeypatch.setattr(intake_module, "MOST_BYTES_IN_A_DOWNLOAD", MB)
+    monkeypatch.setattr(filing, "MOST_BYTES_IN_A_DOWNLOAD", MB)
     with pytest.raises(CannotGrade, match="unpacks to more than 1 MB"):
         take(tmp_path, folder, {"a_1_2_a.ipynb": b" " * 2 * MB})
 

@@ -4,13 +4,13 @@ import csv
 
 import pytest
 
-from sparkcourse.classroom import converters
 from sparkcourse.classroom.folder import ClassFolder
+from sparkcourse.classroom.intake.roster import read_roster
+from sparkcourse.classroom.nbgrader import converters
 from sparkcourse.classroom.records import Record, Result
-from sparkcourse.classroom.report import class_report
-from sparkcourse.classroom.roster import read_roster
-from sparkcourse.classroom.sheets import grades_sheet, upload_sheet
-from sparkcourse.classroom.standings import standings
+from sparkcourse.classroom.reports.report import class_report
+from sparkcourse.classroom.reports.scores import scores_of
+from sparkcourse.classroom.reports.sheets import grades_sheet, upload_sheet
 from tests.submissions import LESSON, write_tree
 
 pytestmark = pytest.mark.filterwarnings("ignore:::nbgrader")
@@ -48,7 +48,7 @@ def graded(tmp_path_factory):
 
 
 def table(folder, roster=ROSTER):
-    return standings(folder, read_roster(write_tree(folder.root, {"r.csv": roster}) / "r.csv"))
+    return scores_of(folder, read_roster(write_tree(folder.root, {"r.csv": roster}) / "r.csv"))
 
 
 def lines(text):

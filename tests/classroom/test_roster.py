@@ -1,8 +1,8 @@
 import pytest
 
 from sparkcourse.classroom.errors import CannotGrade
-from sparkcourse.classroom.roster import read_roster
-from sparkcourse.classroom.senders import Sender
+from sparkcourse.classroom.intake.roster import read_roster
+from sparkcourse.classroom.intake.senders import Sender
 
 CLEAN = "student_id,name,email\n007,Inês Silva,ines@example.edu\n12,Zoë Müller,zoe@example.edu\n"
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (77)

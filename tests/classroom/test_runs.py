@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from sparkcourse.classroom.sandbox import sandboxed, why_not_isolated
+from sparkcourse.classroom.run.sandbox import sandboxed, why_not_isolated
 from sparkcourse.course.content import content_root
 from sparkcourse.runtime.cache import cache_dir
 from sparkcourse.runtime.java import ensure_java

@@ -7,7 +7,7 @@ from typing import Any
 
 import sparkcourse
 from sparkcourse.classroom.folder import ClassFolder
-from sparkcourse.classroom.uploads import files_in_folder
+from sparkcourse.classroom.intake.uploads import files_in_folder
 from sparkcourse.course.content import content_root, exercises_dir
 from sparkcourse.course.lessons import answer_cells
 

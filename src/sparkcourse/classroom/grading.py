@@ -15,18 +15,19 @@ from filelock import FileLock, Timeout
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from sparkcourse.classroom import converters, worker
+from sparkcourse.classroom import worker
 from sparkcourse.classroom.changes import lesson_digest, submission_digest
 from sparkcourse.classroom.errors import CannotGrade, Failed
 from sparkcourse.classroom.folder import ClassFolder
-from sparkcourse.classroom.intake import Intake, take_in
-from sparkcourse.classroom.limits import MB
+from sparkcourse.classroom.intake.filing import Intake, take_in
+from sparkcourse.classroom.intake.roster import Roster, read_roster
+from sparkcourse.classroom.nbgrader import converters
 from sparkcourse.classroom.records import Record
-from sparkcourse.classroom.report import class_report
-from sparkcourse.classroom.roster import Roster, read_roster
-from sparkcourse.classroom.sandbox import why_not_isolated
-from sparkcourse.classroom.sheets import grades_sheet, upload_sheet
-from sparkcourse.classroom.standings import MISSING, Standings, is_in_gradebook, standings
+from sparkcourse.classroom.reports.report import class_report
+from sparkcourse.classroom.reports.scores import MISSING, Scores, is_in_gradebook, scores_of
+from sparkcourse.classroom.reports.sheets import grades_sheet, upload_sheet
+from sparkcourse.classroom.run.limits import MB
+from sparkcourse.classroom.run.sandbox import why_not_isolated
 from sparkcourse.classroom.worker import Job
 from sparkcourse.course.files import write_whole
 from sparkcourse.runtime.install import install_everything
@@ -153,15 +154,15 @@ def _run(
             raise
 
 
-def _write_reports(folder: ClassFolder, roster: Roster | None, intake: Intake) -> Standings:
-    table = standings(folder, roster, intake.unplaced)
+def _write_reports(folder: ClassFolder, roster: Roster | None, intake: Intake) -> Scores:
+    table = scores_of(folder, roster, intake.unplaced)
     write_whole(folder.root / "grades.csv", grades_sheet(table))
     write_whole(folder.root / "upload.csv", upload_sheet(table))
     write_whole(folder.root / "report.html", class_report(table, intake.strays))
     return table
 
 
-def _summarise(folder: ClassFolder, table: Standings, intake: Intake) -> None:
+def _summarise(folder: ClassFolder, table: Scores, intake: Intake) -> None:
     for lesson in table.max_scores:
         missing = [r.student_id for r in table.rows if r.lesson == lesson and r.status == MISSING]
         if missing:

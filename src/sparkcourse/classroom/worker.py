@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from sparkcourse.classroom import converters
 from sparkcourse.classroom.changes import marks_digest
-from sparkcourse.classroom.choice import choose
 from sparkcourse.classroom.errors import Failed, NoScore
 from sparkcourse.classroom.folder import ClassFolder
+from sparkcourse.classroom.intake.choice import choose
+from sparkcourse.classroom.nbgrader import converters
 from sparkcourse.classroom.records import NOT_GRADED, Record
 
 

@@ -11,12 +11,20 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 
-from sparkcourse.classroom.choice import NBGRADERS_FILES, REFUSAL_FILE, identify, no_notebook_among
 from sparkcourse.classroom.errors import CannotGrade, Unreadable
 from sparkcourse.classroom.folder import ClassFolder
-from sparkcourse.classroom.limits import MOST_BYTES_IN_A_DOWNLOAD, MOST_BYTES_IN_A_STUDENTS_ARCHIVE
-from sparkcourse.classroom.senders import Sender, with_senders
-from sparkcourse.classroom.uploads import File, files_in_folder, files_in_zip
+from sparkcourse.classroom.intake.choice import (
+    NBGRADERS_FILES,
+    REFUSAL_FILE,
+    identify,
+    no_notebook_among,
+)
+from sparkcourse.classroom.intake.limits import (
+    MOST_BYTES_IN_A_DOWNLOAD,
+    MOST_BYTES_IN_A_STUDENTS_ARCHIVE,
+)
+from sparkcourse.classroom.intake.senders import Sender, with_senders
+from sparkcourse.classroom.intake.uploads import File, files_in_folder, files_in_zip
 
 _LONGEST_NAME = 200  # bytes; file systems stop at 255
 

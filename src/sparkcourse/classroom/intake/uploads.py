@@ -13,7 +13,7 @@ from typing import IO
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from sparkcourse.classroom.errors import Unreadable
-from sparkcourse.classroom.limits import MB, MOST_BYTES_IN_A_FILE, MOST_FILES_IN_AN_ARCHIVE
+from sparkcourse.classroom.intake.limits import MB, MOST_BYTES_IN_A_FILE, MOST_FILES_IN_AN_ARCHIVE
 
 # RuntimeError is for a password, or a kind of compression that Python lacks.
 _BROKEN = (OSError, BadZipFile, EOFError, RuntimeError, ValueError, zlib.error, lzma.LZMAError)

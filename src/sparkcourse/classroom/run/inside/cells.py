@@ -12,9 +12,9 @@ from pyspark.sql import SparkSession
 
 import sparkcourse
 from sparkcourse.checking.verdict import Verdict
-from sparkcourse.classroom.inside.guards import Snapshot, guard_secrets
-from sparkcourse.classroom.inside.shell import Stream, new_shell, outputs
-from sparkcourse.classroom.roles import Role
+from sparkcourse.classroom.run.inside.guards import Snapshot, guard_secrets
+from sparkcourse.classroom.run.inside.shell import Stream, new_shell, outputs
+from sparkcourse.classroom.run.roles import Role
 from sparkcourse.notebook import exercises
 from sparkcourse.runtime.session import times_replaced
 

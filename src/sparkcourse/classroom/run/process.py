@@ -14,9 +14,9 @@ from typing import Self
 
 import psutil
 
-from sparkcourse.classroom.limits import MB, MOST_BYTES_IN_A_REPLY, MOST_PROCESSES
 from sparkcourse.classroom.records import Result
-from sparkcourse.classroom.roles import Role
+from sparkcourse.classroom.run.limits import MB, MOST_BYTES_IN_A_REPLY, MOST_PROCESSES
+from sparkcourse.classroom.run.roles import Role
 
 _SECONDS_TO_OBEY_AN_INTERRUPT = 10
 _SECONDS_BETWEEN_LOOKS = 0.5

@@ -7,8 +7,8 @@ from nbformat import NotebookNode
 
 from sparkcourse.classroom.errors import Unreadable
 from sparkcourse.classroom.folder import ClassFolder
-from sparkcourse.classroom.limits import MOST_CELLS, MOST_CODE_CHARACTERS
-from sparkcourse.classroom.uploads import File, files_in_folder
+from sparkcourse.classroom.intake.limits import MOST_CELLS, MOST_CODE_CHARACTERS
+from sparkcourse.classroom.intake.uploads import File, files_in_folder
 from sparkcourse.course.rebuild import UnreadableNotebook, count_answers, read_notebook, recognise
 
 NBGRADERS_FILES = ("timestamp.txt", "submission_secret.txt")

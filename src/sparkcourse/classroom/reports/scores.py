@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sparkcourse.classroom.folder import ClassFolder
+from sparkcourse.classroom.intake.roster import Person, Roster
+from sparkcourse.classroom.intake.senders import Sender
 from sparkcourse.classroom.records import NOT_GRADED, Record
-from sparkcourse.classroom.roster import Person, Roster
-from sparkcourse.classroom.senders import Sender
 
 GRADED, MISSING, NEEDS_MARKING = "graded", "missing", "needs marking"
 
@@ -28,7 +28,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Standings:
+class Scores:
     rows: list[Row]
     max_scores: dict[str, float]
     roster: Roster | None
@@ -36,9 +36,9 @@ class Standings:
     """Why, by sender's id."""
 
 
-def standings(
+def scores_of(
     folder: ClassFolder, roster: Roster | None, unplaced: Sequence[tuple[str, str]] = ()
-) -> Standings:
+) -> Scores:
     submissions = folder.submissions()
     with folder.gradebook() as gradebook:
         senders = {s.id: Sender(s.id, s.last_name, s.lms_user_id) for s in gradebook.students}
@@ -54,7 +54,7 @@ def standings(
     if roster:
         rows, unmatched = _with_roster(rows, senders, roster, max_scores)
     rows.sort(key=lambda row: (row.student_id, row.lesson))
-    return Standings(rows, max_scores, roster, unmatched)
+    return Scores(rows, max_scores, roster, unmatched)
 
 
 def _row(

@@ -15,11 +15,11 @@ from nbformat import NotebookNode
 from nbgrader.utils import has_failed, is_grade, is_locked
 
 from sparkcourse.classroom.errors import Failed
-from sparkcourse.classroom.harmless import as_outputs, error_output
-from sparkcourse.classroom.names import names_assigned, names_needed
-from sparkcourse.classroom.process import Ended, Process, Reply
 from sparkcourse.classroom.records import Record, Result
-from sparkcourse.classroom.roles import Role
+from sparkcourse.classroom.run.names import names_assigned, names_needed
+from sparkcourse.classroom.run.process import Ended, Process, Reply
+from sparkcourse.classroom.run.roles import Role
+from sparkcourse.classroom.run.sanitize import as_outputs, error_output
 from sparkcourse.course.lessons import SETUP_CELL
 from sparkcourse.course.rebuild import edited_version_of, is_answer
 
@@ -70,7 +70,7 @@ def plan(notebook: NotebookNode, edition: NotebookNode) -> list[Step]:
 
 
 @dataclass
-class Sitting:
+class NotebookRun:
     start_process: Callable[[], AbstractContextManager[Process]]
     seconds_per_cell: float
     seconds_per_student_cell: float

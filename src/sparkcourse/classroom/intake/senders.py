@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from sparkcourse.classroom.uploads import File
+from sparkcourse.classroom.intake.uploads import File
 
 _MOODLE = re.compile(
     r"(?P<name>.*)_(?P<number>\d+)_assignsubmission_(file|onlinetext)_?(?P<file>.*)"

@@ -8,9 +8,9 @@ import threading
 from queue import SimpleQueue
 from typing import TextIO
 
-from sparkcourse.classroom.inside.cells import CellRunner
-from sparkcourse.classroom.limits import MOST_BYTES_WRITTEN_TO_A_FILE
-from sparkcourse.classroom.roles import Role
+from sparkcourse.classroom.run.inside.cells import CellRunner
+from sparkcourse.classroom.run.limits import MOST_BYTES_WRITTEN_TO_A_FILE
+from sparkcourse.classroom.run.roles import Role
 
 
 def serve() -> None:

@@ -3,26 +3,19 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from nbgrader.coursedir import CourseDirectory
-from nbgrader.plugins import ExportPlugin
-
-from sparkcourse.classroom.folder import ClassFolder
-from sparkcourse.classroom.standings import GRADED, Standings, standings
-from sparkcourse.course.files import write_whole
+from sparkcourse.classroom.reports.scores import GRADED, Scores
 
 _CANVAS_COLUMNS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 
 
-def grades_sheet(table: Standings) -> str:
+def grades_sheet(table: Scores) -> str:
     rows = ([r.student_id, r.lesson, r.score, r.max_score, r.status] for r in table.rows)
     return _csv([["student_id", "lesson", "score", "max_score", "status"], *rows])
 
 
-def upload_sheet(table: Standings) -> str:
+def upload_sheet(table: Scores) -> str:
     """One row a student, with only the scores that need no further look."""
     final = {(r.student_id, r.lesson): r.score for r in table.rows if r.status == GRADED}
     lines: list[Sequence[Any]] = [["student_id", "name", "email", *table.max_scores]]
@@ -40,20 +33,6 @@ def upload_sheet(table: Standings) -> str:
     for id_, identity in students.items():
         lines.append([*identity, *(final.get((id_, lesson)) for lesson in table.max_scores)])
     return _csv(lines)
-
-
-class ExportWithStatus(ExportPlugin):  # type: ignore[misc]
-    """For `nbgrader export`, whose own sheet shows a failure as 0."""
-
-    def export(self, gradebook: Any) -> None:
-        table = standings(ClassFolder(CourseDirectory(config=self.config)), None)
-        rows = [
-            row
-            for row in table.rows
-            if not self.student or row.student_id in map(str, self.student)
-            if not self.assignment or row.lesson in map(str, self.assignment)
-        ]
-        write_whole(Path(self.to or "grades.csv"), grades_sheet(replace(table, rows=rows)))
 
 
 def _csv(lines: Iterable[Sequence[Any]]) -> str:

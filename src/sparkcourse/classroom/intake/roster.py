@@ -13,8 +13,8 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 
 from sparkcourse.classroom.errors import CannotGrade
-from sparkcourse.classroom.limits import MB, MOST_BYTES_IN_A_ROSTER
-from sparkcourse.classroom.senders import Sender
+from sparkcourse.classroom.intake.limits import MB, MOST_BYTES_IN_A_ROSTER
+from sparkcourse.classroom.intake.senders import Sender
 
 # Headings without case, spaces or punctuation. The first id that a row has becomes its student_id.
 _IDS = (

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 import nh3
 from nbformat import NotebookNode, v4
 
-from sparkcourse.classroom.limits import MOST_OUTPUTS, MOST_TEXT_PER_CELL
+from sparkcourse.classroom.run.limits import MOST_OUTPUTS, MOST_TEXT_PER_CELL
 
 _WORD_JOINER = "\u2060"  # invisible, and no tag may begin with it
 _PICTURE_TAGS = (

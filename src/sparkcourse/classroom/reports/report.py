@@ -7,7 +7,7 @@ from statistics import median
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from sparkcourse.classroom.standings import GRADED, MISSING, NEEDS_MARKING, Row, Standings
+from sparkcourse.classroom.reports.scores import GRADED, MISSING, NEEDS_MARKING, Row, Scores
 from sparkcourse.display.markup import prose
 
 MISTAKES_SHOWN = 3
@@ -22,9 +22,9 @@ class Tally:
         return 100 * self.statuses[status] / self.statuses.total()
 
 
-def class_report(table: Standings, strays: Sequence[str]) -> str:
+def class_report(table: Scores, strays: Sequence[str]) -> str:
     templates = Environment(
-        loader=PackageLoader("sparkcourse.classroom"),
+        loader=PackageLoader("sparkcourse.classroom.reports"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -4,7 +4,7 @@ import nbformat
 from nbconvert.filters import markdown2html
 from nbformat import v4
 
-from sparkcourse.classroom.harmless import as_outputs, disarm_prose
+from sparkcourse.classroom.run.sanitize import as_outputs, disarm_prose
 from tests.content import each_lesson
 
 

@@ -8,7 +8,7 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from sparkcourse.classroom.limits import MOST_CARD_CHARACTERS, MOST_OUTPUTS, MOST_TEXT_PER_CELL
+from sparkcourse.classroom.run.limits import MOST_CARD_CHARACTERS, MOST_OUTPUTS, MOST_TEXT_PER_CELL
 
 
 class Outputs:

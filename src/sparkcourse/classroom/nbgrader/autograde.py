@@ -12,14 +12,14 @@ from nbgrader.exchange.default import Exchange
 from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets import Float, Integer, List, Unicode
 
-from sparkcourse.classroom.choice import NBGRADERS_FILES, choose
 from sparkcourse.classroom.errors import NoScore
 from sparkcourse.classroom.folder import ClassFolder
-from sparkcourse.classroom.harmless import clear_cell, disarm_prose
-from sparkcourse.classroom.process import Process
+from sparkcourse.classroom.intake.choice import NBGRADERS_FILES, choose
 from sparkcourse.classroom.records import Record
-from sparkcourse.classroom.sandbox import sandboxed, why_not_isolated
-from sparkcourse.classroom.sitting import Sitting, plan
+from sparkcourse.classroom.run.notebook_run import NotebookRun, plan
+from sparkcourse.classroom.run.process import Process
+from sparkcourse.classroom.run.sandbox import sandboxed, why_not_isolated
+from sparkcourse.classroom.run.sanitize import clear_cell, disarm_prose
 from sparkcourse.course.rebuild import rebuild
 from sparkcourse.runtime.scratch import temporary_folder
 
@@ -70,13 +70,13 @@ class RunAnswers(NbGraderPreprocessor):  # type: ignore[misc]
         student, lesson = resources["nbgrader"]["student"], resources["nbgrader"]["assignment"]
         if reason := why_not_isolated():
             self.log.warning("This submission is NOT isolated: %s.", reason)
-        sitting = Sitting(
+        notebook_run = NotebookRun(
             lambda: self._process(folder, folder.path("autograded", student, lesson)),
             self.seconds_per_cell,
             self.seconds_per_student_cell,
             self.seconds_in_all,
         )
-        record = sitting.run(plan(nb, folder.edition(lesson)))
+        record = notebook_run.run(plan(nb, folder.edition(lesson)))
         record.notes[:0] = nb.metadata.pop("sparkcourse")["notes"]
         record.isolated = not reason
         for number, cell in enumerate((c for c in nb.cells if c.get("execution_count")), start=1):
@@ -93,7 +93,7 @@ class RunAnswers(NbGraderPreprocessor):  # type: ignore[misc]
         with temporary_folder() as scratch:
             shutil.copytree(files, scratch / "work", ignore=_not_for_the_answers)
             command, environment = sandboxed(
-                ["-m", "sparkcourse.classroom.inside"], scratch, [folder.exercises], hidden
+                ["-m", "sparkcourse.classroom.run.inside"], scratch, [folder.exercises], hidden
             )
             environment.update(
                 NBGRADER_EXECUTION="autograde",

@@ -1,0 +1,1 @@
+"""Takes in downloads and rosters, and works out who sent what."""

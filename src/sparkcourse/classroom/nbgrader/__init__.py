@@ -1,0 +1,1 @@
+"""All that subclasses nbgrader, or calls its converters."""

@@ -1,0 +1,1 @@
+"""Runs one submission: the sandbox, its limits, and the program inside it."""
