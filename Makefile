@@ -45,7 +45,7 @@ audit: setup
 	$(call part,autograding,$(TESTS) -m "audit and own_spark")
 
 lint: venv
-	$(call part,ruff and mypy,$(RUN) ruff check . && $(RUN) ruff format --check . && $(RUN) mypy)
+	$(call part,ruff and mypy and import-linter,$(RUN) ruff check . && $(RUN) ruff format --check . && $(RUN) mypy && .venv/bin/lint-imports --no-cache)
 
 notebooks: setup
 	@$(RUN) sparkcourse.course.masters "$(LESSON)"
