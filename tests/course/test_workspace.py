@@ -288,7 +288,7 @@ def deeply_nested(file):
     notebook = answered()
     notebook.cells[0].source += " My words."
     notebook.cells[0].metadata = "NEST"
-    nest = '{"a":' * 400 + "1" + "}" * 400
+    nest = '{"a":' * 600 + "1" + "}" * 600
     file.write_text(json.dumps(notebook).replace('"NEST"', nest))
 
 

@@ -33,8 +33,7 @@ class Feed:
         frames = {}
         with using_settings(spark, _EXACT_TIMES):
             for name, script in scripts.items():
-                self.scripts[name], frames[name] = _in_both_forms(spark, script)
-                _require_playable(name, self.scripts[name])
+                self.scripts[name], frames[name] = _in_both_forms(spark, name, script)
             self._columns = {name: f"stream_{number}" for number, name in enumerate(scripts)}
             schema, self._rows = self._as_source_rows(frames)
             self._schema = spark._jsparkSession.parseDataType(schema.json())
@@ -101,13 +100,17 @@ class Feed:
         return schema, rows
 
 
-def _in_both_forms(spark: SparkSession, script: Table | DataFrame) -> tuple[Table, DataFrame]:
+def _in_both_forms(
+    spark: SparkSession, name: str, script: Table | DataFrame
+) -> tuple[Table, DataFrame]:
     """With the same rows in the same order, though a query may give others each time it runs."""
     if isinstance(script, Table):
+        _require_playable(name, script)
         return script, to_frame(spark, script)
     rows = script.limit(MOST_ARRIVALS + 1)._jdf.collectAsList()
     fixed = DataFrame(spark._jsparkSession.createDataFrame(rows, script._jdf.schema()), spark)
-    return read_table(fixed, MOST_ARRIVALS + 1), fixed
+    _require_playable(name, table := read_table(fixed, MOST_ARRIVALS + 1))
+    return table, fixed
 
 
 def _without_step(frame: DataFrame, script: Table) -> DataFrame:
