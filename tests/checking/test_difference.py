@@ -4,6 +4,7 @@ import pytest
 
 from sparkcourse.checking import Table
 from sparkcourse.checking.difference import difference
+from sparkcourse.display.values import format_value
 from sparkcourse.observe.values import Float32, Map, Struct
 
 SCHEMA = "name string, n long"
@@ -54,6 +55,9 @@ def test_the_wrong_cell_is_marked_on_both_sides():
         ("decimal(28,2)", Decimal("-0.125"), "decimal(5,2)", Decimal("-0.13"), True),
         ("decimal(28,2)", Decimal("3.33"), "decimal(9,6)", Decimal("3.333333"), False),
         ("long", 16_777_217, "float", Float32(16_777_216), False),
+        ("decimal(28,2)", Decimal("1234567.90"), "float", Float32(1234567.875), False),
+        ("decimal(9,2)", (0.01 + 0.06) / 2, "decimal(9,2)", Decimal("0.04"), True),
+        ("struct<a:decimal(9,2)>", Struct(a=1 / 3), "struct<>", Struct(a=Decimal("0.33")), True),
         ("long", 3, "double", 3.0, True),
         ("double", Decimal(10) / 3, "decimal(9,6)", Decimal("3.333333"), True),
         ("double", 3, "double", 3.0000000001, True),
@@ -68,3 +72,10 @@ def test_the_contracts_type_decides_rounding_and_tolerance(
 ):
     found = difference(Table.of(f"v {contract}", [(expected,)]), Table.of(f"v {kind}", [(given,)]))
     assert (found is None) == is_right
+
+
+def test_a_float_that_is_not_exact_shows_the_digits_in_which_it_differs():
+    expected = Table.of("v decimal(28,2)", [(Decimal("1234567.9"),)])
+    found = difference(expected, Table.of("v float", [(Float32(1234567.875),)]))
+    shown = [format_value(view.table.rows[0][0]) for view in (found.expected, found.actual)]
+    assert shown == ["1234567.90", "1234567.875"]

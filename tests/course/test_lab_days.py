@@ -139,6 +139,10 @@ def test_tomorrow_begins_where_today_ended(workspace, browser):
         expect(caught_up).to_contain_text("You have caught up: 4 of the lesson's cells ran")
         expect(lab.run("sql-example")).to_contain_text("95000")
 
+        # With no error to go by, and from a cell that has never been saved.
+        lab.select("lazy-plan")
+        expect(lab.run_in_a_new_cell("catch_up()")).to_contain_text("6 of the lesson's cells ran")
+
         for link, heading in {"Cheat sheet": "Cheat sheet", "Learner's guide": "Taking"}.items():
             lab.open(LESSON)
             lab.run("setup").get_by_role("link", name=link).click()

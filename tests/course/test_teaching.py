@@ -3,6 +3,7 @@
 import pytest
 from nbformat import v4
 
+from sparkcourse.course.lessons import lesson_called
 from sparkcourse.course.teaching import teaching_above
 from sparkcourse.course.workspace import fill_workspace
 from tests.submissions import LESSON, answered, as_bytes, cell, insert
@@ -38,3 +39,10 @@ def test_it_works_from_the_edition_when_the_notebook_cannot_be_read(folder):
     (folder / LESSON.notebook.name).write_text("{")
     assert teaching_above(LESSON, folder, ["make-view"]) == FIRST_THREE
     assert teaching_above(LESSON, folder, ["title"]) == FIRST_THREE[:1]
+
+
+def test_a_join_hint_is_not_taken_for_the_courses_hint():
+    lesson = lesson_called("05")
+    assert any(
+        '.hint("broadcast")' in code for code in teaching_above(lesson, lesson.edition.parent, [])
+    )

@@ -20,7 +20,7 @@ def same_value(expected: Any, actual: Any) -> bool:
     """NULL equals NULL and NaN equals NaN. There is a tolerance only where a float is expected."""
     if _is_number(expected) and _is_number(actual):
         if not isinstance(expected, float):
-            return bool(expected == actual or expected == as_decimal(actual))
+            return bool(expected == actual or expected == _as_printed(actual))
         return (math.isnan(expected) and math.isnan(actual)) or math.isclose(
             expected, actual, rel_tol=RELATIVE_TOLERANCE, abs_tol=ABSOLUTE_TOLERANCE
         )
@@ -74,6 +74,11 @@ def in_reading_order(rows: Sequence[Row]) -> list[Row]:
         return (0, value) if _is_number(value) and not math.isnan(value) else (1, str(value))
 
     return sorted(rows, key=lambda row: [rank(value) for value in row])
+
+
+def _as_printed(number: float | Decimal) -> Decimal:
+    """The double 0.1 is the decimal 0.1. A 32-bit float has too few digits for such trust."""
+    return as_decimal(float(number) if isinstance(number, float) else number)
 
 
 def _fields_by_name(struct: Mapping[Any, Any]) -> list[tuple[str, Any]]:

@@ -21,6 +21,17 @@ def as_declared(table: Table) -> Table:
     return table.with_rows(tuple(map(as_type, row, kinds)) for row in table.rows)
 
 
+def with_every_digit(actual: Table, expected: Table) -> Table:
+    """Where a 32-bit float must be exact, it is shown in full: 1234567.875, and not 1234567.9."""
+    kinds = [
+        given.type.replace("float", "double")
+        if "float" in given.type and "float" not in wanted.type
+        else ""
+        for given, wanted in zip(actual.columns, expected.columns, strict=True)
+    ]
+    return actual.with_rows(tuple(map(as_type, row, kinds)) for row in actual.rows)
+
+
 def as_type(value: Any, kind: str) -> Any:
     match value, base_name(kind), parameters(kind):
         case bool(), _, _:
@@ -31,10 +42,10 @@ def as_type(value: Any, kind: str) -> Any:
             return [as_type(item, element) for item in value]
         case Mapping(), "map", [keys, values]:
             return Map((as_type(k, keys), as_type(v, values)) for k, v in pairs_of(value))
-        case dict(), "struct", fields:
+        case Mapping(), "struct", fields:
             kinds = {name.lower(): kind for name, kind in map(name_and_type, fields)}
-            return Struct((k, as_type(v, kinds.get(k.lower(), ""))) for k, v in value.items())
-        case tuple(), "struct", fields:
+            return Struct((k, as_type(v, kinds.get(k.lower(), ""))) for k, v in pairs_of(value))
+        case list() | tuple(), "struct", fields:
             pairs = zip(map(name_and_type, fields), value, strict=True)
             return Struct((name, as_type(item, kind)) for (name, kind), item in pairs)
         case str(), "variant", _:
@@ -45,8 +56,11 @@ def as_type(value: Any, kind: str) -> Any:
 def _as_number(number: float | Decimal, name: str, details: tuple[str, ...]) -> float | Decimal:
     if name in ("float", "real"):
         return Float32(number)
-    if name == "double" or not math.isfinite(number):
+    if name == "double":
         return float(number)
-    if name in ("decimal", "dec", "numeric"):
-        return rounded(number, int(details[1]) if len(details) > 1 else 0)
-    return int(rounded(number, 0)) if name in _WHOLE_NUMBERS else number
+    if name not in ("decimal", "dec", "numeric", *_WHOLE_NUMBERS) or not math.isfinite(number):
+        return number
+    places = int(details[1]) if len(details) > 1 else 0
+    if isinstance(number, float):  # or 0.034999999999999996, which means 0.035, would round down
+        number = rounded(number, places + 6)
+    return int(rounded(number, 0)) if name in _WHOLE_NUMBERS else rounded(number, places)

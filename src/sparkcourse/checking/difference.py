@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sparkcourse.checking.compare import in_reading_order, same_rows, same_value, unmatched
-from sparkcourse.checking.contract import as_declared
+from sparkcourse.checking.contract import as_declared, with_every_digit
 from sparkcourse.checking.verdict import Section, TableView
 from sparkcourse.observe.tables import Row, Table
 
@@ -34,7 +34,7 @@ def difference(
     if problem := _column_problem(expected, actual, ordered_columns):
         views = TableView("expected", _sorted(expected)), TableView("yours", _sorted(actual))
         return Difference(f"{subject} {problem}.", *views, in_columns=True)
-    actual = _aligned(actual, expected)
+    actual = with_every_digit(_aligned(actual, expected), expected)
     if not ordered_rows:
         expected, actual = _sorted(expected), _sorted(actual)
     missing, extra = unmatched(expected.rows, actual.rows)

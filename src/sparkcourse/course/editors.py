@@ -45,10 +45,10 @@ def _is_open_in(server: dict[str, Any], notebook: Path) -> bool:
     if not any(p.is_relative_to(root.resolve()) for p in (notebook.resolve(), _placed(notebook))):
         return False
     sessions = [each for each in _ask(server, "api/sessions") if is_the_notebook(each["path"])]
-    if sessions:
-        kernels = [session["kernel"] for session in sessions]
-        return any(k["connections"] or k["execution_state"] == "starting" for k in kernels)
-    # A tab whose kernel was shut down is known only from the layout that JupyterLab saves.
+    kernels = [session["kernel"] for session in sessions]
+    if any(each["connections"] or each["execution_state"] == "starting" for each in kernels):
+        return True
+    # A tab that has lost its connection, or its kernel, is known only from the saved layout.
     started = datetime.fromisoformat(_ask(server, "api/status")["started"])
     return any(
         is_the_notebook(tab.partition(":")[2])

@@ -13,7 +13,7 @@ from sparkcourse.course.rebuild import UnreadableNotebook, is_answer, read_noteb
 from sparkcourse.course.workspace import edition_given, read_work
 
 # These make no table, and running one again would record a check or use up a hint.
-_ABOUT_THE_LEARNER = re.compile(r"\b(check|hint|solution|progress)\(")
+_ABOUT_THE_LEARNER = re.compile(r"(?<![\w.])(check|hint|solution|progress)\(")
 
 
 def lesson_in(folder: Path) -> Lesson | None:

@@ -8,6 +8,7 @@ from IPython.core.getipython import get_ipython
 from IPython.core.interactiveshell import ExecutionInfo, InteractiveShell
 from IPython.utils.capture import capture_output
 
+from sparkcourse.course.lessons import SETUP_CELL
 from sparkcourse.course.outline import outline
 from sparkcourse.course.teaching import lesson_in, teaching_above
 from sparkcourse.notebook.output import BriefError, progress_line
@@ -31,8 +32,8 @@ class _History:
     cell_ids: list[str] = field(default_factory=list)
     code: set[str] = field(default_factory=set)
     """The cells that have run since Spark started."""
-    stuck_at: list[str] = field(default_factory=list)
-    """The cells that had run when `catch_up` was last advised, the latest first."""
+    advised_after: int | None = None
+    """How many of `cell_ids` had run when `catch_up` was last advised."""
 
 
 _history = _History()
@@ -44,13 +45,12 @@ def catch_up() -> None:
     lesson = lesson_in(folder)
     if shell is None or lesson is None:
         raise CannotCatchUp("catch_up() works in a lesson's notebook, and this is not one.")
-    cells = teaching_above(lesson, folder, [*_history.stuck_at, *reversed(_history.cell_ids)])
+    cells = teaching_above(lesson, folder, _place(shell))
     with progress_line() as report:
         for number, code in enumerate(cells, start=1):
             report(f"Running cell {number} of {len(cells)} ...")
             _run_quietly(shell, code)
             _history.code.add(code.strip())
-    _history.stuck_at = []
     print(
         f"You have caught up: {len(cells)} of the lesson's cells ran. "
         "Your answers and your own cells did not, so run any of them that you need."
@@ -85,8 +85,17 @@ def advice_for_new_spark() -> str:
     return "Run the cells that made them again."
 
 
+def _place(shell: InteractiveShell) -> list[str]:
+    """The ids of cells to stop at, the best guess first."""
+    latest_first = [id_ for id_ in reversed(_history.cell_ids) if id_ != SETUP_CELL]
+    # The cell that was told to catch up comes first, if it is the one that ran just before this.
+    advised = latest_first[1:2] if _history.advised_after == len(_history.cell_ids) - 1 else []
+    request = shell.get_parent() if hasattr(shell, "get_parent") else {}
+    return [*advised, *request.get("metadata", {}).get("sparkcourse_cells_below", latest_first)]
+
+
 def _advise(cause: str) -> str:
-    _history.stuck_at = _history.cell_ids[::-1]
+    _history.advised_after = len(_history.cell_ids)
     return f"{cause} {_CATCH_UP}"
 
 

@@ -1,6 +1,8 @@
+// The course's plugin for JupyterLab, which does three things.
+//
 // JupyterLab reopens yesterday's tabs, but each at its top. This plugin remembers the selected
-// cell of each notebook, beside the layout, and goes back to it. It also takes a link to a cell on
-// to that cell's heading.
+// cell of each notebook, beside the layout, and goes back to it. It takes a link to a cell on to
+// that cell's heading. And it tells catch_up() where in the notebook it was called.
 //
 // JupyterLab asks a prebuilt extension for only `init` and `get`, so this one needs no build step.
 (() => {
@@ -20,6 +22,13 @@
       const exercise = headings.find((each) => /^(Exercise|Question) \d/.test(each.textContent));
       (exercise ?? headings[0])?.scrollIntoView();
     };
+  }
+
+  // The kernel sees only the saved notebook, which lacks a new cell, and each cell's metadata.
+  function tellPlace(_, { notebook, cell }) {
+    if (!cell.model.sharedModel.getSource().includes("catch_up(")) return;
+    const below = notebook.widgets.slice(notebook.widgets.indexOf(cell) + 1);
+    cell.model.setMetadata("sparkcourse_cells_below", below.slice(0, 20).map((c) => c.model.id));
   }
 
   async function keepBookmarks(notebooks, state) {
@@ -48,8 +57,9 @@
       shared = modules;
     },
     async get() {
-      const { INotebookTracker } = await load("@jupyterlab/notebook");
+      const { INotebookTracker, NotebookActions } = await load("@jupyterlab/notebook");
       const { IStateDB } = await load("@jupyterlab/statedb");
+      NotebookActions.executionScheduled.connect(tellPlace);
       // Not awaited, because JupyterLab loads its state only once every plugin has started.
       const activate = (_app, notebooks, state) => void keepBookmarks(notebooks, state);
       const plugin = { id: KEY, autoStart: true, requires: [INotebookTracker, IStateDB], activate };
