@@ -134,7 +134,7 @@ def grade(
     submissions: Annotated[
         Path,
         typer.Argument(
-            exists=True, help="A STUDENT/LESSON/*.ipynb tree, or a Canvas or Moodle zip or folder."
+            exists=True, help="A STUDENT/LESSON/*.ipynb tree, or an LMS's zip or folder."
         ),
     ],
     out: Annotated[Path, typer.Option(file_okay=False, help="The class folder. Keep it all term.")],
@@ -145,11 +145,22 @@ def grade(
         int | None, typer.Option(min=1, help="How many at once.", show_default="one a core")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Regrade unchanged work too.")] = False,
+    encoding: Annotated[
+        str | None, typer.Option(help="The roster's encoding, such as cp1250, if it is misread.")
+    ] = None,
+    no_isolation: Annotated[
+        bool,
+        typer.Option(
+            "--no-isolation", help="Where there is no sandbox, grade with your own rights."
+        ),
+    ] = False,
 ) -> None:
     """Grade a class. Run it again to resume, or to regrade only what has changed."""
     from sparkcourse.classroom.grading import grade_class
 
-    if not grade_class(submissions, out, roster, jobs, force):
+    if not grade_class(
+        submissions, out, roster, jobs, force, encoding=encoding, allow_no_isolation=no_isolation
+    ):
         raise typer.Exit(1)
 
 

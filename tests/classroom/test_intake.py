@@ -1,4 +1,6 @@
 import os
+import resource
+from contextlib import contextmanager
 
 import pytest
 
@@ -8,6 +10,7 @@ from sparkcourse.classroom.intake import filing
 from sparkcourse.classroom.intake.choice import choose
 from sparkcourse.classroom.intake.filing import take_in
 from sparkcourse.classroom.intake.limits import MB, MOST_BYTES_IN_A_FILE
+from sparkcourse.course.files import write_whole
 from tests.submissions import (
     LESSON,
     RIGHT,
@@ -37,6 +40,16 @@ def take(tmp_path, folder, files, as_zip=True):
     return take_in(write_tree(tmp_path / "download", files), folder)
 
 
+@contextmanager
+def a_nearly_full_disk():
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+
+
 def filed(folder):
     files = (path for path in folder.submitted.rglob("*") if path.is_file())
     return sorted(str(path.relative_to(folder.submitted)) for path in files)
@@ -59,6 +72,17 @@ def status(folder, student):
         (["silvaines_501_9001_00_start_here.ipynb", "liwei_LATE_502_9_a-1.ipynb"], ["501", "502"]),
         (["silvaines_501_9001_00_start_here.ipynb"], ["501"]),
         (
+            ["silvaines501_question_77_9001_a.ipynb", "liwei502_question_77_9002_a.ipynb"],
+            ["501", "502"],
+        ),
+        (
+            [
+                "Lesson_1_20103940_attempt_2030-10-14-09-30-00_a.ipynb",
+                "Lesson_1_w_li_attempt_2030-10-14-09-31-00_hw_1_2_a.ipynb",
+            ],
+            ["20103940", "w_li"],
+        ),
+        (
             [
                 "Omar Haddad_71_assignsubmission_file_/a.ipynb",
                 "Omar Haddad_72_assignsubmission_file/a.ipynb",
@@ -67,7 +91,16 @@ def status(folder, student):
             ["Omar Haddad_71", "Omar Haddad_72", "Zoë O'Neil_73"],
         ),
     ],
-    ids=["nbgrader", "one student", "own folders", "canvas", "canvas, one", "moodle"],
+    ids=[
+        "nbgrader",
+        "one student",
+        "own folders",
+        "canvas",
+        "canvas, one",
+        "quiz",
+        "blackboard",
+        "moodle",
+    ],
 )
 def test_each_layout_is_filed_by_student_and_lesson(
     tmp_path, folder, paths, students, around, as_zip
@@ -81,6 +114,59 @@ def test_each_layout_is_filed_by_student_and_lesson(
             cell(choose(folder, student, LESSON.name)[0], "monthly_pay").source
             == RIGHT["monthly_pay"]
         )
+
+
+def test_blackboards_receipt_names_the_student_and_the_last_attempt_counts(tmp_path, folder):
+    first, last = (f"Lesson_1_w_li_attempt_2030-10-{day}-09-30-00" for day in (14, 15))
+    receipt = "Name: Wei Li (w_li)\nAssignment: Lesson_1\n"
+    files = {f"{first}.txt": receipt, f"{first}_old.ipynb": WORK, f"{last}_new.ipynb": WORK}
+    intake = take(tmp_path, folder, files | {f"{last}.txt": receipt})
+    assert [(sender.id, sender.name) for sender in intake.senders] == [("w_li", "Wei Li")]
+    assert filed(folder) == [f"w_li/{LESSON.name}/new.ipynb"]
+
+
+def test_a_canvas_link_is_unreadable_and_not_missing(tmp_path, folder):
+    take(tmp_path, folder, {"liwei_LATE_502_link.html": "<a>", "silvaines_501_9_a.ipynb": WORK})
+    assert status(folder, "502") == "unreadable: no notebook was handed in, only link.html"
+
+
+@pytest.mark.parametrize(
+    ("paths", "why"),
+    [
+        (["ines_1_2030_a.ipynb", "omar_1_2030_a.ipynb"], "`ines` and `omar` would both be"),
+        (["12-345 - Wei Li - Oct 14, 2030 930 AM/a.ipynb", "index.html"], "Brightspace"),
+        (["12-345 - Wei Li - Oct 14, 2030 930 AM - a.ipynb"], "Brightspace"),
+    ],
+)
+def test_an_unknown_layout_is_refused_before_anything_is_filed(tmp_path, folder, paths, why):
+    with pytest.raises(CannotGrade, match=why):
+        take(tmp_path, folder, dict.fromkeys(paths, WORK))
+    assert filed(folder) == []
+
+
+def test_a_write_that_fails_leaves_the_earlier_work_in_place(tmp_path, folder):
+    take(tmp_path, folder, {f"ines/{LESSON.notebook}": WORK})
+    resent = write_tree(tmp_path, {"resent.zip": zipped({f"ines/{LESSON.notebook}": BLANK})})
+    with a_nearly_full_disk(), pytest.raises(OSError, match="too large"):
+        take_in(resent / "resent.zip", folder)
+    assert [path.read_bytes() for path in folder.submitted.rglob("*.ipynb")] == [WORK]
+
+
+def test_a_write_that_fails_leaves_the_old_file_and_one_that_works_keeps_its_mode(tmp_path):
+    file = write_tree(tmp_path, {"grades.csv": "old"}) / "grades.csv"
+    file.chmod(0o600)
+    with a_nearly_full_disk(), pytest.raises(OSError, match="too large"):
+        write_whole(file, WORK)
+    assert file.read_text() == "old"
+    write_whole(file, "new")
+    assert (file.read_text(), file.stat().st_mode & 0o777) == ("new", 0o600)
+
+
+def test_a_new_class_folder_is_private_and_an_empty_seed_is_made_again(folder):
+    assert folder.root.stat().st_mode & 0o777 == 0o700
+    (folder.root / "seed.txt").write_text("")
+    assert len(folder.seed()) == 32
+    assert folder.seed() == folder.seed()
 
 
 def test_the_lesson_is_told_from_the_notebook_not_its_name(tmp_path, folder):

@@ -10,7 +10,7 @@ from sparkcourse.classroom.nbgrader import converters
 from sparkcourse.classroom.records import Record, Result
 from sparkcourse.classroom.reports.report import class_report
 from sparkcourse.classroom.reports.scores import scores_of
-from sparkcourse.classroom.reports.sheets import grades_sheet, upload_sheet
+from sparkcourse.classroom.reports.sheets import as_csv, grades_sheet, upload_sheet
 from tests.submissions import LESSON, write_tree
 
 pytestmark = pytest.mark.filterwarnings("ignore:::nbgrader")
@@ -55,6 +55,10 @@ def lines(text):
     return list(csv.reader(text.splitlines()))
 
 
+def upload(scores, title=None):
+    return lines(as_csv(upload_sheet(scores, LESSON.name, title).lines))
+
+
 def test_only_an_earned_zero_is_a_zero(graded):
     assert lines(grades_sheet(table(graded))) == [
         ["student_id", "lesson", "score", "max_score", "status"],
@@ -68,15 +72,82 @@ def test_only_an_earned_zero_is_a_zero(graded):
 
 
 def test_a_canvas_roster_gives_canvas_its_own_columns_back(graded):
-    assert lines(upload_sheet(table(graded))) == [
+    assert upload(table(graded)) == [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", LESSON.name],
         ["Points Possible", "", "", "", "", "5"],
         ["Silva, Ines", "501", "11", "ines", "A", "5"],
         ["Haddad, Omar", "502", "12", "omar", "A", "0"],
-        ["Li, Wei", "503", "13", "wei", "A", ""],
-        ["Rao, Tara", "504", "14", "tara", "A", ""],
-        ["'@SUM(<i>)", "505", "15", "bram", "A", ""],
     ]
+
+
+@pytest.mark.parametrize(
+    ("titles", "given", "heading", "points", "score"),
+    [
+        (
+            ["Lesson 0: Start here (7)", "Lesson 01 (8)"],
+            None,
+            "Lesson 0: Start here (7)",
+            "20",
+            "20",
+        ),
+        (["Homework 1 (7)", "Homework 2 (8)"], "homework 2", "Homework 2 (8)", "2.5", "2.5"),
+        (["Quiz on Start here (7)", "Week 0 (8)"], None, LESSON.name, "5", "5"),
+        (["Start here (7)", "Lesson 00 (8)"], None, LESSON.name, "5", "5"),
+    ],
+    ids=["by name", "by setting", "none", "two"],
+)
+def test_canvas_gets_its_own_heading_and_scale_and_never_a_guess(
+    graded, titles, given, heading, points, score
+):
+    roster = (
+        f"Student,ID,SIS User ID,SIS Login ID,Section,{','.join(titles)}\n"
+        "    Points Possible,,,,,20.00,2.50\nInes,501,11,ines,A,,\nWei,503,13,wei,A,17,2\n"
+    )
+    assert [line[-1] for line in upload(table(graded, roster), given)] == [heading, points, score]
+
+
+def test_blackboard_gets_its_own_heading_and_scale(graded):
+    heading = "00 Start here [Total Pts: 100 Score] |4711"
+    roster = f"Last Name\tFirst Name\tUsername\t{heading}\nSilva\tInes\t501\t\nLi\tWei\t503\t80\n"
+    assert upload(table(graded, roster)) == [["Username", heading], ["501", "100"]]
+
+
+@pytest.fixture(scope="module")
+def from_moodle(tmp_path_factory):
+    folder = ClassFolder.prepare(tmp_path_factory.mktemp("moodle"))
+    converters.generate_edition(folder, LESSON.name)
+    with folder.gradebook() as gradebook:
+        for name, number in [("Wei Li", "73"), ("Owls", "71")]:
+            folder.path("submitted", f"{name}_{number}", LESSON.name).mkdir(parents=True)
+            folder.save(f"{name}_{number}", LESSON.name, Record(None))
+            gradebook.add_student(f"{name}_{number}", last_name=name, lms_user_id=number)
+            submission = gradebook.add_submission(LESSON.name, f"{name}_{number}")
+            for grade in submission.notebooks[0].grades:
+                grade.auto_score = grade.max_score if number == "73" else 0
+        gradebook.db.commit()
+    return folder
+
+
+WORKSHEET = """Identifier,Full name,Email address,Group,Grade,Maximum Grade,Feedback comments
+Participant 71,Omar Haddad,oh@example.edu,Larks,55,100.00,Well done
+Participant 73,Wei Li,wei@example.edu,,,100.00,
+Participant 74,Tara Rao,tara@example.edu,Owls,,100.00,
+Participant 75,Bram Smit,bram@example.edu,Owls,,100.00,
+"""
+
+
+def test_a_moodle_worksheet_is_filled_in_and_a_groups_score_goes_to_its_members(from_moodle):
+    assert upload(table(from_moodle, WORKSHEET)) == [
+        ["Identifier", "Full name", "Email address", "Group", "Grade", "Maximum Grade"],
+        ["Participant 75", "Bram Smit", "bram@example.edu", "Owls", "0", "100.00"],
+        ["Participant 74", "Tara Rao", "tara@example.edu", "Owls", "0", "100.00"],
+        ["Participant 73", "Wei Li", "wei@example.edu", "", "100", "100.00"],
+    ]
+
+
+def test_another_assignments_worksheet_is_never_filled_in(from_moodle):
+    next_weeks = WORKSHEET.replace("Participant 7", "Participant 9")
+    assert upload(table(from_moodle, next_weeks))[0] == ["student_id", "name", "email", LESSON.name]
 
 
 def test_two_submissions_that_match_one_person_go_to_neither(graded):
@@ -86,7 +157,7 @@ def test_two_submissions_that_match_one_person_go_to_neither(graded):
         *["unmatched: is not the only match for 501"] * 2,
         "unmatched: may have sent 501 or 502",
     ]
-    assert lines(upload_sheet(joined))[1:] == [["501", "Ines", "", ""]]
+    assert upload(joined)[1:] == []
 
 
 def test_the_report_counts_passes_and_mistakes_and_keeps_names_as_text(graded):

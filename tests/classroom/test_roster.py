@@ -2,7 +2,7 @@ import pytest
 
 from sparkcourse.classroom.errors import CannotGrade
 from sparkcourse.classroom.intake.roster import read_roster
-from sparkcourse.classroom.intake.senders import Sender
+from sparkcourse.classroom.intake.sender import Sender
 
 CLEAN = "student_id,name,email\n007,Inês Silva,ines@example.edu\n12,Zoë Müller,zoe@example.edu\n"
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (77)
@@ -68,6 +68,19 @@ def test_a_roster_reads_the_same_however_it_was_saved(roster, way):
         (CANVAS, Sender("isilva"), ["501"]),
         (CANVAS, Sender("599", "studenttest", "599"), []),
         (MOODLE, Sender("Omar Haddad_72", "Omar Haddad", "72"), ["oh2@example.edu"]),
+        (MOODLE, Sender("Wei Li_71", "Wei Li", "71"), ["wei@example.edu"]),
+        (MOODLE, Sender("Group A_71", "Group A", "71"), []),
+        (
+            MOODLE,
+            Sender("Group A-Omar Haddad_71", "Group A-Omar Haddad", "71"),
+            ["oh1@example.edu"],
+        ),
+        (MOODLE, Sender("Participant_73", "Participant", "73"), ["wei@example.edu"]),
+        (
+            "Identifier,Grade\nTeilnehmer/in71,\n",
+            Sender("Teilnehmerin_71", "Teilnehmerin", "71"),
+            ["Teilnehmer/in71"],
+        ),
         (MOODLE, Sender("Wei Li_93", "Wei Li", "93"), ["wei@example.edu"]),
         (
             MOODLE,

@@ -110,9 +110,17 @@ def test_a_submission_sees_no_network_and_nobody_elses_files(download, folder, t
         assert "NOT isolated" not in grade(download, folder, **variables)
         assert "SEEN 0 END" in notebook.read_text()
 
-        # The same look without bubblewrap finds everything but the variable, and is announced.
         without = {"PATH": Path(sys.executable).parent, "JAVA_HOME": ensure_java().home}
-        said = grade(download, folder, "--force", **variables, **without)
+        before = grades(folder.root)
+        assert "apt install bubblewrap" in grade(download, folder, "--force", expect=1, **without)
+        arguments = "autograde", "plain", "--student", "omar"
+        said = run("nbgrader", *arguments, cwd=folder.root, expect=1, **without)
+        assert "allow_no_isolation" in said
+        assert "SEEN 0 END" in notebook.read_text()
+        assert grades(folder.root) == before
+
+        # The same look without bubblewrap finds everything but the variable, and is announced.
+        said = grade(download, folder, "--force", "--no-isolation", **variables, **without)
         assert "NOT isolated: bubblewrap is not installed" in said
         assert f"SEEN {len(secrets) + 2} END" in notebook.read_text()
         assert "ran without isolation" in (folder.root / "report.html").read_text()
@@ -205,8 +213,25 @@ def test_a_moodle_download_with_a_roster(download, folder):
         "",
         "unreadable: no notebook was handed in, only essay.pdf",
     )
-    assert [list(row.values()) for row in sheet(folder.root / "upload.csv")] == [
+    assert [list(row.values()) for row in sheet(folder.root / "upload/plain.csv")] == [
         ["01", "Inês Silva", "i@example.edu", "3"],
-        ["02", "Omar Haddad", "o@example.edu", ""],
-        ["03", "Wei Li", "w@example.edu", ""],
     ]
+
+
+def test_a_rosters_encoding_is_told_can_be_given_and_is_not_needed_again(
+    download, folder, tmp_path
+):
+    hand_in(download, lukasz=plain_work())
+    text = "username,name\nlukasz,Łukasz Nowak\nines,Ines Silva\n"
+    roster = write_tree(tmp_path, {"class.csv": text.encode("cp1250")}) / "class.csv"
+    said = grade(download, folder, "--roster", roster)
+    assert "read as cp1252, which gives the name £ukasz Nowak" in said
+    assert "the name Łukasz Nowak" in grade(
+        download, folder, "--roster", roster, "--encoding", "windows-1250"
+    )
+    assert folder.roster_file.read_text(encoding="utf-8") == text
+
+    run("nbgrader", "export", cwd=folder.root)
+    assert grades(folder.root) == {"ines": ("", "missing"), "lukasz": ("3", "graded")}
+    grade(download, folder)
+    assert sheet(folder.root / "upload/plain.csv")[0]["name"] == "Łukasz Nowak"

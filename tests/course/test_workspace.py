@@ -1,6 +1,7 @@
 """`init`, `update` and `reset`: whatever happens, the learner's work is still there."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -254,9 +255,10 @@ def test_a_reset_that_cannot_write_the_journal_says_so_and_changes_nothing(works
 def test_a_save_in_the_middle_of_a_change_is_kept(workspace, outdated, monkeypatch, change, moment):
     append(workspace, [Entry("monthly_pay", Event.PASSED)])
     saved = outdated.read_bytes().replace(b"My note", b"My newest note")
-    move, saves = Path.replace, [saved]
+    move, saves = os.rename, [saved]
 
     def move_as_an_editor_saves(draft, target):
+        target = Path(target)
         is_due = (
             target == outdated if moment == "at the last instant" else "backups" in target.parts
         )
@@ -264,7 +266,7 @@ def test_a_save_in_the_middle_of_a_change_is_kept(workspace, outdated, monkeypat
             outdated.write_bytes(saves.pop())
         return move(draft, target)
 
-    monkeypatch.setattr(Path, "replace", move_as_an_editor_saves)
+    monkeypatch.setattr(os, "rename", move_as_an_editor_saves)
     with pytest.raises(NotebookInUse, match="was saved just now"):
         change(workspace, LESSON)
     assert outdated.read_bytes() == saved

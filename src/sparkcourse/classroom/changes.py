@@ -29,7 +29,8 @@ def lesson_digest(folder: ClassFolder, lesson: str) -> str:
         content_root() / "data",
         *declarations,
     ]
-    limits = {k: v for k, v in folder.coursedir.config.RunAnswers.items() if k != "hidden"}
+    settings = folder.coursedir.config.RunAnswers.items()
+    limits = {k: v for k, v in settings if k not in ("hidden", "allow_no_isolation")}
     contents = (text for path in paths if path.name != "content" for text in _contents(path))
     return _digest([folder.seed(), sorted(limits.items()), _digest(contents)])
 

@@ -26,7 +26,7 @@ CONFIG_FILE = "nbgrader_config.py"
 _STEPS = ("source", "release", "submitted", "autograded", "feedback")
 _WRITTEN = (
     *("release", "autograded", "feedback", "records"),
-    *("gradebook.db", "grades.csv", "upload.csv", "report.html"),
+    *("gradebook.db", "grades.csv", "upload", "upload.csv", "report.html"),
 )
 
 
@@ -69,6 +69,8 @@ class ClassFolder:
                 cause = f"{root} is not a class folder, and grading would replace its {at_risk[0]}."
                 raise CannotGrade(cause, "name a new folder.")
             template = Path(__file__).parent / "templates" / "nbgrader_config.txt"
+            root.mkdir(parents=True, exist_ok=True)
+            root.chmod(0o700)  # it will hold the seed and the grades
             write_whole(root / CONFIG_FILE, template.read_text())
         folder = cls.open(root)
         for made in (folder.source, folder.submitted, folder.exercises):
@@ -98,6 +100,10 @@ class ClassFolder:
     def exercises(self) -> Path:
         return self.root / "exercises"
 
+    @property
+    def roster_file(self) -> Path:
+        return self.root / "roster.csv"
+
     def path(self, step: str, student: str, lesson: str) -> Path:
         return self._step(step) / student / lesson
 
@@ -121,8 +127,8 @@ class ClassFolder:
 
     def seed(self) -> str:
         path = self.root / "seed.txt"
-        with suppress(FileExistsError), path.open("x") as file:
-            print(secrets.token_hex(16), file=file)
+        if not path.exists() or not path.read_text().strip():
+            write_whole(path, f"{secrets.token_hex(16)}\n")
         return path.read_text().strip()
 
     def gradebook(self) -> Any:

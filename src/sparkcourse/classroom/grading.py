@@ -3,7 +3,6 @@
 import multiprocessing
 import os
 import re
-import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
@@ -20,14 +19,15 @@ from sparkcourse.classroom.changes import lesson_digest, submission_digest
 from sparkcourse.classroom.errors import CannotGrade, Failed
 from sparkcourse.classroom.folder import ClassFolder
 from sparkcourse.classroom.intake.filing import Intake, take_in
+from sparkcourse.classroom.intake.lms.sheet import Sheet
 from sparkcourse.classroom.intake.roster import Roster, read_roster
 from sparkcourse.classroom.nbgrader import converters
 from sparkcourse.classroom.records import Record
 from sparkcourse.classroom.reports.report import class_report
 from sparkcourse.classroom.reports.scores import MISSING, Scores, is_in_gradebook, scores_of
-from sparkcourse.classroom.reports.sheets import grades_sheet, upload_sheet
+from sparkcourse.classroom.reports.sheets import as_csv, grades_sheet, upload_sheet
 from sparkcourse.classroom.run.limits import MB
-from sparkcourse.classroom.run.sandbox import why_not_isolated
+from sparkcourse.classroom.run.sandbox import require_isolation, why_not_isolated
 from sparkcourse.classroom.worker import Job
 from sparkcourse.course.files import write_whole
 from sparkcourse.runtime.install import install_everything
@@ -42,15 +42,20 @@ def grade_class(
     roster_file: Path | None = None,
     jobs: int | None = None,
     force: bool = False,
+    *,
+    encoding: str | None = None,
+    allow_no_isolation: bool = False,
 ) -> bool:
     """Whether it all went through. A student's unreadable file is no failure of the command."""
     download = download.resolve()
     if download == out.resolve():
         raise CannotGrade("The submissions and --out are one folder.", "name another for --out.")
-    if roster_file:
-        read_roster(roster_file)  # a bad one is refused before anything is made
+    # A bad roster is refused before anything is made.
+    given = read_roster(roster_file, encoding) if roster_file else None
     with class_folder(out) as folder:
-        roster = _keep_roster(folder, roster_file)
+        if not (allow_no_isolation or folder.coursedir.config.RunAnswers.get("allow_no_isolation")):
+            require_isolation()
+        roster = _keep_roster(folder, given)
         intake = take_in(download, folder)
         try:
             _run(folder, _plan(folder, download, intake, force), jobs, roster, intake)
@@ -73,11 +78,15 @@ def class_folder(out: Path) -> Iterator[ClassFolder]:
         raise CannotGrade(f"Grading stopped: {error}", cure) from error
 
 
-def _keep_roster(folder: ClassFolder, given: Path | None) -> Roster | None:
-    kept = folder.root / "roster.csv"
-    if given and given.resolve() != kept:
-        shutil.copyfile(given, kept)
-    return read_roster(kept) if kept.exists() else None
+def _keep_roster(folder: ClassFolder, given: Roster | None) -> Roster | None:
+    if given is None:
+        return read_roster(folder.roster_file) if folder.roster_file.exists() else None
+    write_whole(folder.roster_file, given.text)
+    if given.encoding != "utf_8":
+        name = next((person.name for person in given.people if not person.name.isascii()), None)
+        advice = f", which gives the name {name}. If that is wrong, give --encoding" if name else ""
+        _say(f"The roster was read as {given.encoding}{advice}.")
+    return given
 
 
 def _plan(folder: ClassFolder, download: Path, intake: Intake, force: bool) -> list[Job]:
@@ -90,7 +99,7 @@ def _plan(folder: ClassFolder, download: Path, intake: Intake, force: bool) -> l
         except Failed as error:
             broken[lesson] = str(error).replace("failed: ", "failed: the master is at fault: ", 1)
     with folder.gradebook() as gradebook:
-        for sender in (sender for sender in intake.senders if sender.lms_number):
+        for sender in (sender for sender in intake.senders if sender.name):
             name = re.sub(r'[<>"]', "", sender.name or "")  # formgrader does not escape it
             gradebook.update_or_create_student(
                 sender.id, last_name=name, lms_user_id=sender.lms_number
@@ -141,7 +150,8 @@ def _run(
         try:
             for future in as_completed(futures):
                 job = futures[future]
-                if error := future.exception():
+                # Work that only needed a new feedback page keeps the score that it has.
+                if (error := future.exception()) and job.must_run:
                     folder.save(job.student, job.lesson, Record(str(Failed(repr(error)[:300]))))
                 progress.advance(bar)
                 if job.must_run:
@@ -156,10 +166,18 @@ def _run(
 
 def _write_reports(folder: ClassFolder, roster: Roster | None, intake: Intake) -> Scores:
     table = scores_of(folder, roster, intake.unplaced)
+    # Its blank cells clear grades, and nothing keeps it up to date.
+    (folder.root / "upload.csv").unlink(missing_ok=True)
     write_whole(folder.root / "grades.csv", grades_sheet(table))
-    write_whole(folder.root / "upload.csv", upload_sheet(table))
+    for lesson, sheet in _upload_sheets(folder, table).items():
+        write_whole(folder.root / "upload" / f"{lesson}.csv", as_csv(sheet.lines))
     write_whole(folder.root / "report.html", class_report(table, intake.strays))
     return table
+
+
+def _upload_sheets(folder: ClassFolder, table: Scores) -> dict[str, Sheet]:
+    titles = folder.coursedir.config.Upload.get("titles", {})
+    return {lesson: upload_sheet(table, lesson, titles.get(lesson)) for lesson in table.max_scores}
 
 
 def _summarise(folder: ClassFolder, table: Scores, intake: Intake) -> None:
@@ -167,13 +185,19 @@ def _summarise(folder: ClassFolder, table: Scores, intake: Intake) -> None:
         missing = [r.student_id for r in table.rows if r.lesson == lesson and r.status == MISSING]
         if missing:
             _say(f"Handed in nothing for {lesson}: {', '.join(missing)}")
+    for lesson, sheet in _upload_sheets(folder, table).items():
+        if sheet.makes_a_new_column:
+            _say(
+                f"No one column of the roster is named after {lesson}, so importing its sheet "
+                "makes a new one. To fill an old one, set c.Upload.titles in nbgrader_config.py."
+            )
     for sender, why in table.unmatched.items():
         _say(f"The work of {sender} {why}.")
     for sentence in intake.strays:
         _say(f"Not graded: {sentence}.")
     kinds = Counter(re.split("[:;]", row.status)[0] for row in table.rows)
     _say(", ".join(f"{number} {kind}" for kind, number in kinds.most_common()) + ".")
-    _say(f"See grades.csv, upload.csv, report.html and feedback/ in {folder.root}")
+    _say(f"See grades.csv, upload/, report.html and feedback/ in {folder.root}")
 
 
 def _say(line: str) -> None:

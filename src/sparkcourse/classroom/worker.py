@@ -70,4 +70,5 @@ def _folder(root: Path, download: Path) -> ClassFolder:
     folder = ClassFolder.open(root)
     settings = folder.coursedir.config.RunAnswers
     settings.hidden = [*settings.get("hidden", []), str(download), str(download.parent)]
+    settings.allow_no_isolation = True  # the command has settled that before it starts a worker
     return folder

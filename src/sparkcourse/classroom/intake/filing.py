@@ -2,7 +2,6 @@
 
 import io
 import re
-import shutil
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -23,8 +22,10 @@ from sparkcourse.classroom.intake.limits import (
     MOST_BYTES_IN_A_DOWNLOAD,
     MOST_BYTES_IN_A_STUDENTS_ARCHIVE,
 )
-from sparkcourse.classroom.intake.senders import Sender, with_senders
+from sparkcourse.classroom.intake.sender import Sender
+from sparkcourse.classroom.intake.senders import with_senders
 from sparkcourse.classroom.intake.uploads import File, files_in_folder, files_in_zip
+from sparkcourse.course.files import write_whole
 
 _LONGEST_NAME = 200  # bytes; file systems stop at 255
 
@@ -64,8 +65,8 @@ def take_in(download: Path, folder: ClassFolder) -> Intake:
         if not by_sender:
             raise CannotGrade(
                 f"{download} holds no submissions. {'. '.join(intake.strays[:3])}",
-                "give nbgrader's STUDENT/LESSON/*.ipynb tree, or a Canvas or Moodle download with "
-                "its files named as they came.",
+                "give nbgrader's STUDENT/LESSON/*.ipynb tree, or a download from Canvas, Moodle "
+                "or Blackboard with its files named as they came.",
             )
         intake.senders = list(by_sender)
         # An LMS's download is of one assignment, so most of the class shows which lesson was set.
@@ -113,7 +114,7 @@ def _file_work(
 ) -> None:
     def meant_for(file: File) -> Sequence[str]:
         """The lessons that the file's place in the download says it may be."""
-        if sender.lms_number:
+        if sender.is_from_lms:
             return usual
         return file.parts[:1] if file.parts[0] in folder.masters else ()
 
@@ -192,16 +193,16 @@ def _stored(target: Path) -> dict[str, bytes]:
 
 
 def _store(contents: dict[str, bytes], target: Path, folder: ClassFolder) -> None:
-    if target.exists():
-        if contents == _stored(target):
-            return
-        earlier = folder.root / "superseded" / target.relative_to(folder.submitted)
-        earlier.mkdir(parents=True, exist_ok=True)
-        target.rename(next(p for n in count(1) if not (p := earlier / str(n)).exists()))
+    """The earlier work moves aside only once the new work is whole on the disk."""
+    if target.exists() and contents == _stored(target):
+        return
     target.parent.mkdir(exist_ok=True)
-    draft = Path(tempfile.mkdtemp(dir=target.parent, prefix=".")) / target.name
-    draft.mkdir()
-    for name, data in contents.items():
-        (draft / name).write_bytes(data)
-    draft.rename(target)
-    shutil.rmtree(draft.parent)
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as drafts:
+        (draft := Path(drafts, "new")).mkdir()
+        for name, data in contents.items():
+            write_whole(draft / name, data)
+        if target.exists():
+            earlier = folder.root / "superseded" / target.relative_to(folder.submitted)
+            earlier.mkdir(parents=True, exist_ok=True)
+            target.rename(next(p for n in count(1) if not (p := earlier / str(n)).exists()))
+        draft.rename(target)

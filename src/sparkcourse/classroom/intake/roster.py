@@ -1,4 +1,4 @@
-"""The class list, as a spreadsheet, Canvas or Moodle saves it."""
+"""The class list, as a spreadsheet or an LMS saves it."""
 
 import csv
 import io
@@ -14,7 +14,7 @@ from charset_normalizer import from_bytes
 
 from sparkcourse.classroom.errors import CannotGrade
 from sparkcourse.classroom.intake.limits import MB, MOST_BYTES_IN_A_ROSTER
-from sparkcourse.classroom.intake.senders import Sender
+from sparkcourse.classroom.intake.sender import Sender
 
 # Headings without case, spaces or punctuation. The first id that a row has becomes its student_id.
 _IDS = (
@@ -35,7 +35,7 @@ class Person:
     id: str
     name: str
     cells: Mapping[str, str]
-    """By heading, as `_letters` gives it."""
+    """By heading, as `letters` gives it."""
 
     @property
     def email(self) -> str:
@@ -45,14 +45,40 @@ class Person:
 @dataclass(frozen=True)
 class Roster:
     people: Sequence[Person]
-    is_from_canvas: bool
+    headings: Sequence[str]
+    """As the file has them."""
+    points_possible: Mapping[str, str]
+    """Canvas's row of each assignment's points, by heading as `letters` gives it."""
+    text: str
+    encoding: str
+
+    @property
+    def is_from_canvas(self) -> bool:
+        return bool({"sisloginid", "sisuserid"} & set(map(letters, self.headings)))
+
+    def group(self, sender: Sender) -> list[Person]:
+        """The members, if the sender is a Moodle group that the roster's `Group` column names."""
+        name = letters(sender.name or "") if _is_from_moodle(sender) else None
+        return self._index.get(f"group {name}", []) if name else []
+
+    def participant(self, sender: Sender) -> list[Person]:
+        """Whom a Moodle worksheet lists under the sender's number, if the name fits too.
+
+        The number alone proves nothing: it may be a group's, or come from another assignment.
+        """
+        listed = self._index.get(f"participant {sender.lms_number}", [])
+        # With anonymous marking, the name is the word for "Participant", as in the identifier.
+        # Older versions of Moodle put a group's name and a hyphen before it.
+        parts = (sender.name or "").split("-")
+        endings = [letters("".join(parts[first:])) for first in range(len(parts))]
+        names = {key for e in endings for key in (f"name {e}", f"anonymous {e}{sender.lms_number}")}
+        return [person for person in listed if names & set(_keys(person))]
 
     def matches(self, sender: Sender) -> list[Person]:
         """By a number or login if one fits, and only then by name."""
-        is_from_moodle = sender.lms_number not in (None, sender.id)
-        by_name = self._index.get(f"name {_letters(sender.name or sender.id)}", [])
-        if is_from_moodle:
-            return self._index.get(f"participant {sender.lms_number}", by_name)
+        by_name = self._index.get(f"name {letters(sender.name or sender.id)}", [])
+        if _is_from_moodle(sender):
+            return self.group(sender) or self.participant(sender) or by_name
         for heading in (*_IDS, "mailbox"):
             found = self._index.get(f"{heading} {_id_key(sender.id)}", [])
             # On a list from elsewhere, Canvas's number may happen to be someone else's id.
@@ -71,25 +97,31 @@ class Roster:
         return dict(index)
 
 
-def read_roster(path: Path) -> Roster:
+def read_roster(path: Path, encoding: str | None = None) -> Roster:
     if path.stat().st_size > MOST_BYTES_IN_A_ROSTER:
         raise _refusal(path, f"is larger than {MOST_BYTES_IN_A_ROSTER // MB} MB")
-    text = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    choices = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
+    text = from_bytes(path.read_bytes(), cp_isolation=choices).best()
     if text is None:
-        raise _refusal(path, "is not text")
+        raise _refusal(
+            path, f"is not text in the encoding {encoding}" if encoding else "is not text"
+        )
     try:
-        headings, rows = _table(str(text), path)
+        header, rows = _table(str(text), path)
     except csv.Error as error:
         raise _refusal(path, f"is not a CSV file ({error})") from None
+    headings = [letters(cell) for cell in header]
     people: dict[str, Person] = {}
+    points: Mapping[str, str] = {}
     for line, row in rows:
         cells = {h: _unquoted(cell) for h, cell in zip(headings, row, strict=False) if cell}
         name = _first(cells, _FULL_NAMES) or " ".join(
             filter(None, (_first(cells, _FIRST_NAMES), _first(cells, _LAST_NAMES)))
         )
         id_ = re.sub(r"^(\d+)[.,]0+$", r"\1", _first(cells, _IDS) or name)
-        is_heading = [_letters(cell) for cell in row] == headings
-        if not _letters(id_) or is_heading or {_letters(name), _letters(id_)} & _NOT_PEOPLE:
+        points = cells if letters(name) == "pointspossible" else points
+        is_heading = [letters(cell) for cell in row] == headings
+        if not letters(id_) or is_heading or {letters(name), letters(id_)} & _NOT_PEOPLE:
             continue
         if any(row[len(headings) :]):
             cure = "put quotes around any name that holds a comma."
@@ -98,12 +130,12 @@ def read_roster(path: Path) -> Roster:
             cure = "format that column as text, and export it again."
             raise CannotGrade(f"Line {line} of {path}: a spreadsheet cut an id to {id_}.", cure)
         earlier = people.setdefault(id_.casefold(), Person(id_, name, cells))
-        if _letters(earlier.name) != _letters(name):
+        if letters(earlier.name) != letters(name):
             cause = f"Line {line} of {path} gives {name} the id {id_}, which {earlier.name} has."
             raise CannotGrade(cause, "give each student an id of their own.")
     if not people:
         raise _refusal(path, "lists nobody")
-    return Roster(list(people.values()), bool({"sisloginid", "sisuserid"} & set(headings)))
+    return Roster(list(people.values()), header, points, str(text), text.encoding)
 
 
 def _table(text: str, path: Path) -> tuple[list[str], list[tuple[int, list[str]]]]:
@@ -116,7 +148,7 @@ def _table(text: str, path: Path) -> tuple[list[str], list[tuple[int, list[str]]
 
     known, _, separator, header_line, header = max(
         (
-            (len(_KNOWN & set(map(_letters, row))), (-line, len(row)), separator, line, row)
+            (len(_KNOWN & set(map(letters, row))), (-line, len(row)), separator, line, row)
             for separator in ",;\t|"
             for _, (line, row) in zip(
                 range(_LINES_SEARCHED_FOR_THE_HEADER), rows(separator), strict=False
@@ -126,12 +158,16 @@ def _table(text: str, path: Path) -> tuple[list[str], list[tuple[int, list[str]]
     )
     if not known:
         raise _refusal(path, "has no column headed student_id, ID, username, email or name")
-    headings = [_letters(cell) for cell in header]
+    headings = [letters(cell) for cell in header]
     if twice := [
-        cell for cell in header if _letters(cell) in _KNOWN and headings.count(_letters(cell)) > 1
+        cell for cell in header if letters(cell) in _KNOWN and headings.count(letters(cell)) > 1
     ]:
         raise _refusal(path, f"has two columns headed {twice[0]}")
-    return headings, [(line, row) for line, row in rows(separator) if line > header_line]
+    return header, [(line, row) for line, row in rows(separator) if line > header_line]
+
+
+def _is_from_moodle(sender: Sender) -> bool:
+    return sender.lms_number not in (None, sender.id)
 
 
 def _keys(person: Person) -> Iterator[str]:
@@ -140,8 +176,11 @@ def _keys(person: Person) -> Iterator[str]:
         yield f"mailbox {_id_key(person.email.partition('@')[0])}"
     if number := re.search(r"\d+$", person.cells.get("identifier", "")):
         yield f"participant {number[0]}"
+        yield f"anonymous {letters(person.cells['identifier'])}"
+    if group := letters(person.cells.get("group", "")):
+        yield f"group {group}"
     # Canvas runs the last name into the first, and nothing says where one ends.
-    words = [word for word in map(_letters, re.split(r"[\s,]+", person.name)) if word]
+    words = [word for word in map(letters, re.split(r"[\s,]+", person.name)) if word]
     yield from (f"name {''.join(words[i:] + words[:i])}" for i in range(len(words)))
 
 
@@ -160,7 +199,7 @@ def _id_key(id_: str) -> str:
     return number[1] if number else unicodedata.normalize("NFC", id_).casefold()
 
 
-def _letters(text: str) -> str:
+def letters(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 

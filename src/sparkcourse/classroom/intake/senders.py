@@ -1,46 +1,68 @@
-"""Whose each file is, from the way that nbgrader, Canvas or Moodle names it."""
+"""Whose each file is, from the way that nbgrader or an LMS names it."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import takewhile
 
+from sparkcourse.classroom.errors import CannotGrade
+from sparkcourse.classroom.intake.lms import blackboard, canvas, moodle
+from sparkcourse.classroom.intake.sender import Sender
 from sparkcourse.classroom.intake.uploads import File
 
-_MOODLE = re.compile(
-    r"(?P<name>.*)_(?P<number>\d+)_assignsubmission_(file|onlinetext)_?(?P<file>.*)"
-)
-_CANVAS = re.compile(r"(?P<name>.*?)(_late)?_(?P<number>\d+)_\d+_(?P<file>.+)", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Sender:
-    id: str
-    name: str | None = None
-    lms_number: str | None = None
+# A folder for each attempt: "userid-folderid - Name - date".
+_BRIGHTSPACE = re.compile(r"\d+-\d+ - .+ - .+")
+_REARRANGE = "put each student's notebook in a folder named with their id, and give that tree."
 
 
 def with_senders(
     files: Sequence[File], lessons: Collection[str]
+) -> list[tuple[Sender | None, File]]:
+    """Each file, with its path shortened to the part that the student chose.
+
+    Raises CannotGrade where one student's work could be taken for another's.
+    """
+    found = list(_read_names(files, lessons))
+    names: dict[str, str | None] = {}
+    for sender in filter(None, (sender for sender, _ in found)):
+        if _BRIGHTSPACE.fullmatch(sender.id):
+            raise _from_brightspace()
+        if names.setdefault(sender.id, sender.name) != sender.name:
+            raise CannotGrade(
+                f"This download's names are not in a layout that is known: `{names[sender.id]}` "
+                f"and `{sender.name}` would both be the student {sender.id}. Nothing was filed.",
+                _REARRANGE,
+            )
+    return found
+
+
+def _read_names(
+    files: Sequence[File], lessons: Collection[str]
 ) -> Iterator[tuple[Sender | None, File]]:
-    """Each file, with its path shortened to the part that the student chose."""
     depth = _wrapping_folders([file.parts for file in files], lessons)
+    from_blackboard = []
     for file in files:
         parts = file.parts[depth:]
-        moodle = next(((i, m) for i, p in enumerate(file.parts) if (m := _MOODLE.match(p))), None)
-        if moodle:
-            position, found = moodle
-            # Moodle's number is new for each assignment, but it is all that parts two namesakes.
-            sender = Sender(f"{found['name']}_{found['number']}", found["name"], found["number"])
-            yield sender, replace(file, parts=file.parts[position + 1 :] or (found["file"] or "?",))
+        in_moodle = ((i, m) for i, part in enumerate(file.parts) if (m := moodle.read_name(part)))
+        if found := next(in_moodle, None):
+            position, (sender, name) = found
+            yield sender, replace(file, parts=file.parts[position + 1 :] or (name or "?",))
         elif len(parts) > 1:
             yield Sender(parts[0]), replace(file, parts=parts[1:])
-        elif canvas := _CANVAS.match(parts[0]):
-            name = re.sub(r"-\d+(?=\.py$)", "", canvas["file"])  # added to a file sent twice
-            sender = Sender(canvas["number"], canvas["name"], canvas["number"])
-            yield sender, replace(file, parts=(name,))
+        elif _BRIGHTSPACE.fullmatch(file.name):
+            raise _from_brightspace()
+        elif blackboard.is_its_name(file.name):
+            from_blackboard.append(file)
+        elif in_canvas := canvas.read_name(file.name):
+            yield in_canvas[0], replace(file, parts=in_canvas[1:])
         else:
             yield None, file
+    yield from blackboard.with_senders(from_blackboard)
+
+
+def _from_brightspace() -> CannotGrade:
+    cause = "This looks like a download from Brightspace, whose layout cannot be read yet."
+    return CannotGrade(f"{cause} Nothing was filed.", _REARRANGE)
 
 
 def _wrapping_folders(paths: Sequence[tuple[str, ...]], lessons: Collection[str]) -> int:
@@ -50,5 +72,9 @@ def _wrapping_folders(paths: Sequence[tuple[str, ...]], lessons: Collection[str]
     above_lessons = [i - 1 for p in paths for i, part in enumerate(p[:-1]) if i and part in lessons]
     if above_lessons:
         return min(shared, *above_lessons)
-    is_one_students = all(len(p) == shared + 1 and not _CANVAS.match(p[-1]) for p in paths)
+    is_one_students = all(len(p) == shared + 1 and not _names_its_sender(p[-1]) for p in paths)
     return 0 if is_one_students else shared
+
+
+def _names_its_sender(name: str) -> bool:
+    return bool(canvas.read_name(name) or _BRIGHTSPACE.match(name)) or blackboard.is_its_name(name)

@@ -10,7 +10,7 @@ from nbconvert.exporters import NotebookExporter
 from nbformat import NotebookNode, v4
 from nbgrader.exchange.default import Exchange
 from nbgrader.preprocessors import NbGraderPreprocessor
-from traitlets import Float, Integer, List, Unicode
+from traitlets import Bool, Float, Integer, List, Unicode
 
 from sparkcourse.classroom.errors import NoScore
 from sparkcourse.classroom.folder import ClassFolder
@@ -18,7 +18,7 @@ from sparkcourse.classroom.intake.choice import NBGRADERS_FILES, choose
 from sparkcourse.classroom.records import Record
 from sparkcourse.classroom.run.notebook_run import NotebookRun, plan
 from sparkcourse.classroom.run.process import Process
-from sparkcourse.classroom.run.sandbox import sandboxed, why_not_isolated
+from sparkcourse.classroom.run.sandbox import require_isolation, sandboxed, why_not_isolated
 from sparkcourse.classroom.run.sanitize import clear_cell, disarm_prose
 from sparkcourse.course.rebuild import rebuild
 from sparkcourse.runtime.scratch import temporary_folder
@@ -42,6 +42,8 @@ class SubmissionReader(NotebookExporter):
     def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
         folder = ClassFolder(self.parent.coursedir)  # type: ignore[union-attr]
         student, lesson = resources["nbgrader"]["student"], resources["nbgrader"]["assignment"]
+        if not self.config.RunAnswers.get("allow_no_isolation"):
+            require_isolation()
         try:
             if Path(filename) == folder.notebook("autograded", student, lesson):
                 text, resources = super().from_filename(filename, resources, **options)
@@ -64,6 +66,7 @@ class RunAnswers(NbGraderPreprocessor):  # type: ignore[misc]
     seconds_in_all = Float(1800, help="After this, no further cell is started.", config=True)
     megabytes = Integer(3072, help="For Python, the JVM and their children together.", config=True)
     hidden = List(Unicode(), help="More folders to hide, if they are under /usr.", config=True)
+    allow_no_isolation = Bool(False, help="Grade even where there is no sandbox.", config=True)
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         folder = ClassFolder(self.parent.parent.coursedir)

@@ -7,7 +7,7 @@ from typing import Any
 
 from sparkcourse.classroom.folder import ClassFolder
 from sparkcourse.classroom.intake.roster import Person, Roster
-from sparkcourse.classroom.intake.senders import Sender
+from sparkcourse.classroom.intake.sender import Sender
 from sparkcourse.classroom.records import NOT_GRADED, Record
 
 GRADED, MISSING, NEEDS_MARKING = "graded", "missing", "needs marking"
@@ -34,6 +34,7 @@ class Scores:
     roster: Roster | None
     unmatched: dict[str, str]
     """Why, by sender's id."""
+    senders: dict[str, Sender]
 
 
 def scores_of(
@@ -54,7 +55,7 @@ def scores_of(
     if roster:
         rows, unmatched = _with_roster(rows, senders, roster, max_scores)
     rows.sort(key=lambda row: (row.student_id, row.lesson))
-    return Scores(rows, max_scores, roster, unmatched)
+    return Scores(rows, max_scores, roster, unmatched, senders)
 
 
 def _row(
@@ -86,12 +87,15 @@ def _with_roster(
     for row in rows:
         for person in matches[row.sender_id]:
             claims[person, row.lesson].append(row)
-    joined, unmatched, settled = [], {}, set()
+    joined: list[Row] = []
+    unmatched: dict[str, str] = {}
+    settled: set[tuple[Person, str]] = set()
     for row in rows:
         people = matches[row.sender_id]
-        if len(people) == 1 and len(claims[people[0], row.lesson]) == 1:
-            joined.append(replace(row, student_id=people[0].id, name=people[0].name))
-            settled.add((people[0], row.lesson))
+        is_clear = len(people) == 1 or bool(roster.group(senders[row.sender_id]))
+        if is_clear and all(len(claims[person, row.lesson]) == 1 for person in people):
+            joined += [replace(row, student_id=person.id, name=person.name) for person in people]
+            settled.update((person, row.lesson) for person in people)
             continue
         ids = " or ".join(person.id for person in people)
         why = "matches nobody on the roster"

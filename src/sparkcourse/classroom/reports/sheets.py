@@ -1,41 +1,40 @@
-"""The two spreadsheets. A score that was not earned is an empty cell, never a 0."""
+"""The spreadsheets. A score that was not earned is never written as a 0."""
 
 import csv
 import io
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from sparkcourse.classroom.intake.lms import blackboard, canvas, moodle
+from sparkcourse.classroom.intake.lms.sheet import Marks, Sheet
+from sparkcourse.classroom.intake.roster import Person
 from sparkcourse.classroom.reports.scores import GRADED, Scores
-
-_CANVAS_COLUMNS = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 
 
 def grades_sheet(table: Scores) -> str:
     rows = ([r.student_id, r.lesson, r.score, r.max_score, r.status] for r in table.rows)
-    return _csv([["student_id", "lesson", "score", "max_score", "status"], *rows])
+    return as_csv([["student_id", "lesson", "score", "max_score", "status"], *rows])
 
 
-def upload_sheet(table: Scores) -> str:
-    """One row a student, with only the scores that need no further look."""
-    final = {(r.student_id, r.lesson): r.score for r in table.rows if r.status == GRADED}
-    lines: list[Sequence[Any]] = [["student_id", "name", "email", *table.max_scores]]
-    if table.roster is None:
-        students = {row.student_id: [row.student_id, row.name, ""] for row in table.rows}
-    elif table.roster.is_from_canvas:
-        keys = [column.lower().replace(" ", "") for column in _CANVAS_COLUMNS]
-        students = {p.id: [p.cells.get(key, "") for key in keys] for p in table.roster.people}
-        lines = [
-            [*_CANVAS_COLUMNS, *table.max_scores],
-            ["Points Possible", "", "", "", "", *table.max_scores.values()],
-        ]
-    else:
-        students = {p.id: [p.id, p.name, p.email] for p in table.roster.people}
-    for id_, identity in students.items():
-        lines.append([*identity, *(final.get((id_, lesson)) for lesson in table.max_scores)])
-    return _csv(lines)
+def upload_sheet(table: Scores, lesson: str, title: str | None = None) -> Sheet:
+    """One lesson's final scores, in the layout of the LMS that the roster came from."""
+    rows = [row for row in table.rows if row.lesson == lesson]
+    people = {person.id: person for person in table.roster.people} if table.roster else {}
+    final = [
+        (people.get(row.student_id) or Person(row.student_id, row.name, {}), row.score)
+        for row in rows
+        if row.status == GRADED and row.score is not None
+    ]
+    senders = [table.senders[row.sender_id] for row in rows if row.sender_id]
+    marks = Marks(lesson, table.max_scores[lesson], final, senders, title)
+    for sheet_of in (canvas.sheet, moodle.sheet, blackboard.sheet):
+        if table.roster and (sheet := sheet_of(table.roster, marks)):
+            return sheet
+    lines = [(person.id, person.name, person.email, score) for person, score in final]
+    return Sheet([("student_id", "name", "email", lesson), *lines])
 
 
-def _csv(lines: Iterable[Sequence[Any]]) -> str:
+def as_csv(lines: Iterable[Sequence[Any]]) -> str:
     text = io.StringIO()
     csv.writer(text).writerows(map(_cell, line) for line in lines)
     return text.getvalue()

@@ -10,6 +10,7 @@ from functools import cache
 from pathlib import Path
 
 import sparkcourse
+from sparkcourse.classroom.errors import CannotGrade
 from sparkcourse.course.content import content_root, exercises_dir
 from sparkcourse.runtime.cache import cache_dir
 from sparkcourse.runtime.jars import ensure_jars
@@ -34,6 +35,21 @@ def why_not_isolated() -> str | None:
     command = ["bwrap", *_UNSHARED, "--ro-bind", "/", "/", *_OWN_DEVICES, "true"]
     trial = subprocess.run(command, capture_output=True, errors="replace")
     return f"bubblewrap does not work here ({trial.stderr.strip()})" if trial.returncode else None
+
+
+def require_isolation() -> None:
+    if reason := why_not_isolated():
+        if sys.platform != "linux":
+            cure = "grade in a Linux virtual machine that has bubblewrap"
+        elif not shutil.which("bwrap"):
+            cure = "install bubblewrap, such as with `sudo apt install bubblewrap`"
+        else:
+            cure = "allow user namespaces, or grade outside this container, in a virtual machine"
+        raise CannotGrade(
+            f"Students' code would run with your rights, because {reason}. Nothing was graded.",
+            f"{cure}. Or, to take that risk, give --no-isolation; for nbgrader's own commands, "
+            "set c.RunAnswers.allow_no_isolation = True in nbgrader_config.py.",
+        )
 
 
 def sandboxed(
