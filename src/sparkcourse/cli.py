@@ -145,6 +145,9 @@ def grade(
         int | None, typer.Option(min=1, help="How many at once.", show_default="one a core")
     ] = None,
     force: Annotated[bool, typer.Option("--force", help="Regrade unchanged work too.")] = False,
+    lesson: Annotated[
+        str | None, typer.Option(help="The lesson that was set, if the download is one assignment.")
+    ] = None,
     encoding: Annotated[
         str | None, typer.Option(help="The roster's encoding, such as cp1250, if it is misread.")
     ] = None,
@@ -159,7 +162,14 @@ def grade(
     from sparkcourse.classroom.grading import grade_class
 
     if not grade_class(
-        submissions, out, roster, jobs, force, encoding=encoding, allow_no_isolation=no_isolation
+        submissions,
+        out,
+        roster,
+        jobs,
+        force,
+        lesson=lesson,
+        encoding=encoding,
+        allow_no_isolation=no_isolation,
     ):
         raise typer.Exit(1)
 

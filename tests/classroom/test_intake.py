@@ -1,6 +1,9 @@
+import json
 import os
 import resource
+import tracemalloc
 from contextlib import contextmanager
+from zipfile import ZipFile, ZipInfo
 
 import pytest
 
@@ -146,7 +149,7 @@ def test_an_unknown_layout_is_refused_before_anything_is_filed(tmp_path, folder,
 
 def test_a_write_that_fails_leaves_the_earlier_work_in_place(tmp_path, folder):
     take(tmp_path, folder, {f"ines/{LESSON.notebook}": WORK})
-    resent = write_tree(tmp_path, {"resent.zip": zipped({f"ines/{LESSON.notebook}": BLANK})})
+    resent = write_tree(tmp_path, {"resent.zip": zipped({f"ines/{LESSON.notebook}": WORK + b" "})})
     with a_nearly_full_disk(), pytest.raises(OSError, match="too large"):
         take_in(resent / "resent.zip", folder)
     assert [path.read_bytes() for path in folder.submitted.rglob("*.ipynb")] == [WORK]
@@ -267,6 +270,72 @@ def test_work_that_is_replaced_is_kept_and_the_same_work_is_not_filed_twice(tmp_
         take(tmp_path, folder, {f"ines/{LESSON.notebook}": content})
     assert "is not a Jupyter notebook" in status(folder, "ines")
     assert [path.read_bytes() for path in folder.root.glob("superseded/**/*.ipynb")] == [WORK]
+
+
+def dated(tmp_path, day, content):
+    with ZipFile(tmp_path / f"{day}.zip", "w") as archive:
+        archive.writestr(ZipInfo("silvaines_501_9_a.ipynb", (2030, 10, day, 9, 0, 0)), content)
+    return tmp_path / f"{day}.zip"
+
+
+def test_older_work_and_a_blank_edition_replace_nothing_and_newer_work_is_announced(
+    tmp_path, folder
+):
+    other = as_bytes(answered(monthly_pay="def monthly_pay(employee): return employee"))
+    assert take_in(dated(tmp_path, 15, WORK), folder).replaced == []
+    for day, content, why in [
+        (14, other, "is older"),
+        (14, "torn", "is older"),
+        (16, BLANK, "no answer"),
+    ]:
+        [stray] = take_in(dated(tmp_path, day, content), folder, LESSON.name).strays
+        assert why in stray
+        assert [path.read_bytes() for path in folder.submitted.glob("*/*/*")] == [WORK]
+    assert take_in(dated(tmp_path, 17, other), folder).replaced == [
+        f"501 {LESSON.name}: new work replaces superseded/501/{LESSON.name}/1"
+    ]
+
+
+def test_in_nbgraders_tree_the_time_of_submitting_decides(tmp_path, folder):
+    for day in (15, 14):
+        files = {"a.ipynb": WORK, "timestamp.txt": f"2030-10-{day} 09:00:00.0 UTC"}
+        take(tmp_path, folder, {f"ines/{LESSON.name}/{name}": files[name] for name in files})
+    assert "10-15" in next(folder.submitted.rglob("timestamp.txt")).read_text()
+
+
+def test_the_lesson_that_was_set_can_be_named(tmp_path, folder):
+    write_tree(folder.source, {"plain/plain.ipynb": plain_lesson()})
+    take_in(dated(tmp_path, 14, WORK), folder)
+    [stray] = take_in(
+        dated(tmp_path, 21, as_bytes(answered(monthly_pay="1"))), folder, "plain"
+    ).strays
+    assert stray.endswith("so their earlier work on that lesson stands")
+
+
+def test_one_students_files_cannot_use_up_the_memory(tmp_path, folder):
+    def notebook(cells):
+        return json.dumps({"cells": cells}, separators=(",", ":"))
+
+    chatty = json.loads(WORK)
+    output = {"output_type": "display_data", "data": {"text/plain": ["1"]}, "metadata": {}}
+    chatty["cells"][1]["outputs"] = [output] * 500_000
+    bomb = zipped({"a.ipynb": WORK} | {f"{n}.csv": b" " * 49 * MB for n in range(4)})
+    files = {
+        "cells_1_1_a.ipynb": notebook([{"cell_type": "raw", "source": ""}] * 1_500_000),
+        "chatty_2_1_a.ipynb": notebook(chatty["cells"]),
+        **{f"zips_3_{n}_{n}.zip": bomb for n in range(12)},
+        "good_4_1_a.ipynb": WORK,
+    }
+    download = write_tree(tmp_path, {"download.zip": zipped(files)}) / "download.zip"
+    tracemalloc.start()
+    try:
+        intake = take_in(download, folder)
+        assert tracemalloc.get_traced_memory()[1] < 500 * MB
+    finally:
+        tracemalloc.stop()
+    assert status(folder, "1") == "unreadable: a.ipynb has more than 2,000 cells"
+    assert "takes this student's files past 200 MB" in intake.strays[0]
+    assert all(choose(folder, student, LESSON.name) for student in "234")
 
 
 def test_last_weeks_notebook_sent_by_mistake_replaces_nothing(tmp_path, folder):

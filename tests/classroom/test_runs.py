@@ -113,7 +113,8 @@ def test_a_submission_sees_no_network_and_nobody_elses_files(download, folder, t
         without = {"PATH": Path(sys.executable).parent, "JAVA_HOME": ensure_java().home}
         before = grades(folder.root)
         assert "apt install bubblewrap" in grade(download, folder, "--force", expect=1, **without)
-        arguments = "autograde", "plain", "--student", "omar"
+        write_tree(folder.submitted, {"wei/plain/plain.ipynb": plain_work()})
+        arguments = "autograde", "plain", "--student", "wei"
         said = run("nbgrader", *arguments, cwd=folder.root, expect=1, **without)
         assert "allow_no_isolation" in said
         assert "SEEN 0 END" in notebook.read_text()
@@ -184,11 +185,16 @@ def test_marks_by_hand_and_due_dates_across_regrades(download, folder):
 
     cell(master, "setup").source = "raise OSError('The disk is full.')"
     write_tree(folder.source, {"plain/plain.ipynb": master})
+    said = grade(download, folder, expect=1)
+    assert "the course's set-up cell did not run: OSError: The disk is full." in said
+    assert grades(folder.root)["ines"] == ("5.5", "graded")
+
+    cell(master, "setup").source = "import math"
+    write_tree(folder.source, {"plain/plain.ipynb": master})
+    configure(folder, "c.RunAnswers.seconds_in_all = 20")
+    hand_in(download, ines=work(own="import time; time.sleep(21)"))
     grade(download, folder, expect=1)
-    assert grades(folder.root)["ines"] == (
-        "",
-        "failed: the course's set-up cell did not run: OSError: The disk is full.",
-    )
+    assert grades(folder.root)["ines"] == ("", "failed: it ran for more than 20 seconds in all")
     assert marks() == {
         "check_double": (None, None),
         "check_square": (None, None),
@@ -235,3 +241,29 @@ def test_a_rosters_encoding_is_told_can_be_given_and_is_not_needed_again(
     assert grades(folder.root) == {"ines": ("", "missing"), "lukasz": ("3", "graded")}
     grade(download, folder)
     assert sheet(folder.root / "upload/plain.csv")[0]["name"] == "Łukasz Nowak"
+
+
+def test_a_fault_in_the_checks_stops_the_run_and_changes_no_score(download, folder):
+    master = plain_lesson()
+    cell(master, "check_square").source = "assert square(3) == private('helper.py')"
+    cell(master, "setup").source = (
+        "import os, pathlib\n"
+        "def private(name):\n"
+        "    folder = pathlib.Path(os.environ['SPARKCOURSE_PRIVATE_EXERCISES'])\n"
+        "    return int((folder / name).read_text())"
+    )
+    write_tree(folder.source, {"plain/plain.ipynb": master})
+    write_tree(folder.exercises, {"exam.py": "# square, with its key in", "helper.py": "9"})
+    work = plain_work()
+    cell(work, "setup").source = cell(master, "setup").source
+    hand_in(download, ines=work)
+    grade(download, folder)
+
+    write_tree(folder.exercises, {"helper.py": "8"})
+    said = grade(download, folder, expect=1)
+    assert "The master of plain does not get full marks" in said
+    assert "check_square: AssertionError" in said
+    assert grades(folder.root) == {"ines": ("3", "graded")}
+
+    write_tree(folder.exercises, {"helper.py": "+9"})
+    assert "1 to grade" in grade(download, folder)

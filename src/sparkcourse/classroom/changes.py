@@ -15,14 +15,17 @@ from sparkcourse.course.lessons import answer_cells
 def lesson_digest(folder: ClassFolder, lesson: str) -> str:
     """The master, its exercises, the data, the checker, the seed and the limits."""
     names = [name.encode() for name in answer_cells(folder.notebook("source", ".", lesson))]
+
+    def declares_one(module: Path) -> bool:
+        return any(name in text for text in _contents(module) for name in names)
+
     declarations = [
         module
-        for place in (exercises_dir(), folder.exercises)
-        for module in sorted(place.glob("[!.]*"))
-        if module.name != "__pycache__"
-        if module.name.startswith("_")
-        or any(name in text for text in _contents(module) for name in names)
+        for module in sorted(exercises_dir().glob("[!.]*"))
+        if module.name != "__pycache__" and (module.name.startswith("_") or declares_one(module))
     ]
+    if declares_one(folder.exercises):  # whole, because any private module may be its helper
+        declarations.append(folder.exercises)
     paths = [
         *sorted(Path(sparkcourse.__file__).parent.glob("[!_]*/")),
         folder.path("source", ".", lesson).resolve(),

@@ -140,6 +140,10 @@ class ClassFolder:
     def save(self, student: str, lesson: str, record: Record) -> None:
         record.save(self._record_file(student, lesson))
 
+    def proof_of_master(self, lesson: str) -> Path:
+        """Holds the lesson's digest at the time that its master last got full marks."""
+        return self.root / "records" / ".masters" / lesson
+
     def withdraw_score(self, gradebook: Any, student: str, lesson: str) -> None:
         """Before a regrade, so that no old score outlives a failure. Marks by hand are kept."""
         self.save(student, lesson, Record())

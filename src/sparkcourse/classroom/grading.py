@@ -22,6 +22,7 @@ from sparkcourse.classroom.intake.filing import Intake, take_in
 from sparkcourse.classroom.intake.lms.sheet import Sheet
 from sparkcourse.classroom.intake.roster import Roster, read_roster
 from sparkcourse.classroom.nbgrader import converters
+from sparkcourse.classroom.nbgrader.autograde import require_a_sound_master
 from sparkcourse.classroom.records import Record
 from sparkcourse.classroom.reports.report import class_report
 from sparkcourse.classroom.reports.scores import MISSING, Scores, is_in_gradebook, scores_of
@@ -30,6 +31,7 @@ from sparkcourse.classroom.run.limits import MB
 from sparkcourse.classroom.run.sandbox import require_isolation, why_not_isolated
 from sparkcourse.classroom.worker import Job
 from sparkcourse.course.files import write_whole
+from sparkcourse.course.lessons import lesson_called
 from sparkcourse.runtime.install import install_everything
 
 _MEMORY_PER_JOB = 2048 * MB
@@ -43,6 +45,7 @@ def grade_class(
     jobs: int | None = None,
     force: bool = False,
     *,
+    lesson: str | None = None,
     encoding: str | None = None,
     allow_no_isolation: bool = False,
 ) -> bool:
@@ -55,8 +58,14 @@ def grade_class(
     with class_folder(out) as folder:
         if not (allow_no_isolation or folder.coursedir.config.RunAnswers.get("allow_no_isolation")):
             require_isolation()
+        install_everything()
+        # Before new work is filed, or a stop would leave it beside the score of the old.
+        for graded in sorted({name for _, name in folder.submissions()}):
+            require_a_sound_master(folder, graded)
         roster = _keep_roster(folder, given)
-        intake = take_in(download, folder)
+        intake = take_in(download, folder, lesson and _lesson_named(lesson, folder))
+        for sentence in intake.replaced:
+            _say(sentence)
         try:
             _run(folder, _plan(folder, download, intake, force), jobs, roster, intake)
         finally:
@@ -76,6 +85,16 @@ def class_folder(out: Path) -> Iterator[ClassFolder]:
     except OSError as error:
         cure = "check the paths, their permissions and the free space. Then run this again."
         raise CannotGrade(f"Grading stopped: {error}", cure) from error
+
+
+def _lesson_named(name: str, folder: ClassFolder) -> str:
+    if name in folder.masters:
+        return name
+    try:
+        return lesson_called(name).name
+    except LookupError:
+        known = ", ".join(folder.masters)
+        raise CannotGrade(f"There is no lesson {name!r}.", f"name one of {known}.") from None
 
 
 def _keep_roster(folder: ClassFolder, given: Roster | None) -> Roster | None:
@@ -98,6 +117,8 @@ def _plan(folder: ClassFolder, download: Path, intake: Intake, force: bool) -> l
             converters.generate_edition(folder, lesson)
         except Failed as error:
             broken[lesson] = str(error).replace("failed: ", "failed: the master is at fault: ", 1)
+        else:
+            require_a_sound_master(folder, lesson)
     with folder.gradebook() as gradebook:
         for sender in (sender for sender in intake.senders if sender.name):
             name = re.sub(r'[<>"]', "", sender.name or "")  # formgrader does not escape it
@@ -130,13 +151,11 @@ def _run(
     _write_reports(folder, roster, intake)
     to_run = sum(job.must_run for job in jobs)
     _console.print(f"{to_run} to grade, {len(jobs) - to_run} unchanged.")
-    if to_run:
-        install_everything()
-        if reason := why_not_isolated():
-            _console.print(
-                f"Submissions are NOT isolated: {reason}. Their code can do whatever you can.",
-                style="bold yellow",
-            )
+    if to_run and (reason := why_not_isolated()):
+        _console.print(
+            f"Submissions are NOT isolated: {reason}. Their code can do whatever you can.",
+            style="bold yellow",
+        )
     room = psutil.virtual_memory().total // _MEMORY_PER_JOB - 1
     at_once = at_once or max(1, min(os.cpu_count() or 1, room))
     context = multiprocessing.get_context("spawn")

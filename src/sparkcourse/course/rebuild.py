@@ -7,7 +7,7 @@ by its id, its nbgrader metadata, its text or the function that it defines, whic
 import json
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from typing import Any
 
@@ -21,10 +21,13 @@ class UnreadableNotebook(ValueError):
     """The message says why, in words that can follow the file's name."""
 
 
-def read_notebook(data: bytes) -> NotebookNode:
-    """Asks only for cells with text, since nbformat refuses much that other editors write."""
+def read_notebook(data: bytes, on_object: Callable[[Any], Any] | None = None) -> NotebookNode:
+    """Asks only for cells with text, since nbformat refuses much that other editors write.
+
+    `on_object` gets each JSON object as it is read, innermost first, and returns what to keep.
+    """
     try:
-        content = json.loads(data)
+        content = json.loads(data, object_hook=on_object)
     except (ValueError, RecursionError) as error:
         if b'"cells"' in data:
             raise UnreadableNotebook(f"is damaged: its JSON is broken ({error})") from None

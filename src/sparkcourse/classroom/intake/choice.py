@@ -1,7 +1,9 @@
 """Picks the notebook to grade from whatever is in a submission's folder."""
 
 from collections.abc import Mapping
+from itertools import count
 from pathlib import Path
+from typing import Any
 
 from nbformat import NotebookNode
 
@@ -21,11 +23,9 @@ def identify(
 ) -> tuple[str, NotebookNode]:
     """The lesson that a file holds. `expected` only settles a tie."""
     try:
-        work = read_notebook(file.read())
+        work = _read_without_outputs(file)
     except UnreadableNotebook as why:
         raise Unreadable(f"{file.name} {why}") from None
-    if len(work.cells) > MOST_CELLS:
-        raise Unreadable(f"{file.name} has more than {MOST_CELLS:,} cells")
     if sum(len(c.source) for c in work.cells if c.cell_type == "code") > MOST_CODE_CHARACTERS:
         raise Unreadable(f"{file.name} has more than {MOST_CODE_CHARACTERS:,} characters of code")
     lesson = recognise(work, dict(sorted(masters.items(), key=lambda item: item[0] != expected)))
@@ -63,6 +63,20 @@ def choose(folder: ClassFolder, student: str, lesson: str) -> tuple[NotebookNode
 def no_notebook_among(files: list[File]) -> str:
     names = ", ".join(file.name for file in files[:3])
     return f"no notebook was handed in, only {names}" if files else "the folder is empty"
+
+
+def _read_without_outputs(file: File) -> NotebookNode:
+    """Outputs are dropped, and cells counted, as they are read, before they can fill memory."""
+    cells = count(1)
+
+    def keep(part: dict[str, Any]) -> Any:
+        if "cell_type" in part and next(cells) > MOST_CELLS:
+            raise Unreadable(f"{file.name} has more than {MOST_CELLS:,} cells")
+        if "cell_type" in part:
+            part.pop("outputs", None)
+        return None if "output_type" in part else part
+
+    return read_notebook(file.read(), keep)
 
 
 def _require_timestamp(folder: ClassFolder, place: Path) -> None:

@@ -2,12 +2,10 @@
 
 import io
 import re
-import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
-from itertools import count
 from pathlib import Path
 
 from sparkcourse.classroom.errors import CannotGrade, Unreadable
@@ -19,13 +17,20 @@ from sparkcourse.classroom.intake.choice import (
     no_notebook_among,
 )
 from sparkcourse.classroom.intake.limits import (
+    MB,
+    MOST_BYTES_FROM_A_STUDENT,
     MOST_BYTES_IN_A_DOWNLOAD,
-    MOST_BYTES_IN_A_STUDENTS_ARCHIVE,
+    MOST_BYTES_IN_A_FILE,
 )
 from sparkcourse.classroom.intake.sender import Sender
 from sparkcourse.classroom.intake.senders import with_senders
+from sparkcourse.classroom.intake.storing import (
+    Submission,
+    reason_to_keep_the_earlier,
+    store,
+    stored,
+)
 from sparkcourse.classroom.intake.uploads import File, files_in_folder, files_in_zip
-from sparkcourse.course.files import write_whole
 
 _LONGEST_NAME = 200  # bytes; file systems stop at 255
 
@@ -37,6 +42,8 @@ class Intake:
     """A student and a status, where not even the lesson can be told."""
     strays: list[str] = field(default_factory=list)
     """Sentences about files that were not graded."""
+    replaced: list[str] = field(default_factory=list)
+    """A sentence for each piece of work that took the place of earlier work."""
 
 
 @dataclass
@@ -50,8 +57,11 @@ class _Work:
     problems: list[tuple[File, str]] = field(default_factory=list)
 
 
-def take_in(download: Path, folder: ClassFolder) -> Intake:
-    """Copies; the download is never changed, and what is replaced moves to `superseded`."""
+def take_in(download: Path, folder: ClassFolder, lesson: str | None = None) -> Intake:
+    """Copies; the download is never changed, and what is replaced moves to `superseded`.
+
+    `lesson` says that the whole download is the assignment for that lesson.
+    """
     intake, by_sender = Intake(), defaultdict(list)
     with ExitStack() as stack:
         files = _files_in(download, folder, stack)
@@ -72,9 +82,10 @@ def take_in(download: Path, folder: ClassFolder) -> Intake:
         # An LMS's download is of one assignment, so most of the class shows which lesson was set.
         # Each student's files are read twice, so that only one student's are in memory at a time.
         counts = Counter(name for own in by_sender.values() for name in _sort(own, folder).lessons)
-        usual = [lesson for lesson, senders in counts.items() if senders == max(counts.values())]
+        usual = [name for name, senders in counts.items() if senders == max(counts.values())]
         for sender, own in by_sender.items():
-            _file_work(sender, _sort(own, folder), usual, folder, intake)
+            assigned = [lesson] if lesson else usual if sender.is_from_lms else None
+            _file_work(sender, _sort(own, folder), assigned, folder, intake)
     return intake
 
 
@@ -92,9 +103,18 @@ def _files_in(download: Path, folder: ClassFolder, stack: ExitStack) -> list[Fil
 def _sort(files: Sequence[File], folder: ClassFolder) -> _Work:
     in_place = any(f.on_disk and f.on_disk.is_relative_to(folder.submitted) for f in files)
     work, opened = _Work(in_place), []
+    sizes: Counter[str] = Counter()  # a tree may hold a whole term, so each lesson counts apart
     for file in files:
+        place = file.parts[0] if file.parts[0] in folder.masters else ""
         try:
-            opened += _unzipped(file) if file.name.lower().endswith(".zip") else [file]
+            members = _unzipped(file) if file.name.lower().endswith(".zip") else [file]
+            # A file that is too large by itself is never read.
+            size = sum(each.size for each in {file, *members} if each.size <= MOST_BYTES_IN_A_FILE)
+            if sizes[place] + size > MOST_BYTES_FROM_A_STUDENT:
+                most = MOST_BYTES_FROM_A_STUDENT // MB
+                raise Unreadable(f"{file.name} takes this student's files past {most} MB")
+            sizes[place] += size
+            opened += members
         except Unreadable as error:
             work.problems.append((file, error.reason))
     for file in opened:
@@ -110,21 +130,28 @@ def _sort(files: Sequence[File], folder: ClassFolder) -> _Work:
 
 
 def _file_work(
-    sender: Sender, work: _Work, usual: Sequence[str], folder: ClassFolder, intake: Intake
+    sender: Sender, work: _Work, assigned: Sequence[str] | None, folder: ClassFolder, intake: Intake
 ) -> None:
     def meant_for(file: File) -> Sequence[str]:
         """The lessons that the file's place in the download says it may be."""
-        if sender.is_from_lms:
-            return usual
+        if assigned is not None:
+            return assigned
         return file.parts[:1] if file.parts[0] in folder.masters else ()
+
+    def hand_in(lesson: str, contents: dict[str, bytes], files: Sequence[File]) -> None:
+        new = Submission(sender.id, lesson, contents, max(file.modified for file in files))
+        if reason := reason_to_keep_the_earlier(new, folder):
+            intake.strays.append(f"from {sender.id}: {reason}, so the earlier {lesson} stands")
+        elif earlier := store(new, folder):
+            intake.replaced.append(f"{sender.id} {lesson}: new work replaces {earlier}")
 
     for lesson, found in work.lessons.items():
         expected = [file for file in found if lesson in (meant_for(file) or [lesson])]
         target = folder.path("submitted", sender.id, lesson)
         contents = _contents(expected or found, work.others)
         if not target.exists() or (expected and not work.is_in_place):
-            _store(contents, target, folder)
-        elif not expected and contents != _stored(target):
+            hand_in(lesson, contents, expected or found)
+        elif not expected and contents != stored(target):
             intake.strays.append(
                 f"from {sender.id}: {found[0].name} is lesson {lesson}, sent as another, "
                 "so their earlier work on that lesson stands"
@@ -144,8 +171,8 @@ def _file_work(
         elif meant is None:
             intake.unplaced.append((sender.id, str(Unreadable(summary))))
         elif not work.is_in_place:  # there, grading finds the fault itself
-            target = folder.path("submitted", sender.id, meant)
-            _store({REFUSAL_FILE: summary.encode(errors="replace")}, target, folder)
+            refusal = {REFUSAL_FILE: summary.encode(errors="replace")}
+            hand_in(meant, refusal, [*unused, *(file for file, _ in work.problems)])
 
 
 def _only(lessons: Sequence[str]) -> str | None:
@@ -153,10 +180,13 @@ def _only(lessons: Sequence[str]) -> str | None:
 
 
 def _unzipped(file: File) -> list[File]:
-    members = files_in_zip(file.name, io.BytesIO(file.read()), MOST_BYTES_IN_A_STUDENTS_ARCHIVE)
+    members = files_in_zip(file.name, io.BytesIO(file.read()), MOST_BYTES_FROM_A_STUDENT)
     if any(member.leaves_archive for member in members):
         raise Unreadable(f"{file.name} has a path outside itself")
-    return [replace(member, parts=(*file.parts, *member.parts)) for member in members]
+    return [
+        replace(member, parts=(*file.parts, *member.parts), modified=file.modified)
+        for member in members
+    ]
 
 
 def _named_lesson(file: File, folder: ClassFolder) -> str | None:
@@ -186,23 +216,3 @@ def _contents(notebooks: Sequence[File], others: Sequence[File]) -> dict[str, by
 
 def _is_usable(name: str) -> bool:
     return not name.startswith(".") and len(name.encode(errors="replace")) <= _LONGEST_NAME
-
-
-def _stored(target: Path) -> dict[str, bytes]:
-    return {path.name: path.read_bytes() for path in target.iterdir() if path.is_file()}
-
-
-def _store(contents: dict[str, bytes], target: Path, folder: ClassFolder) -> None:
-    """The earlier work moves aside only once the new work is whole on the disk."""
-    if target.exists() and contents == _stored(target):
-        return
-    target.parent.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as drafts:
-        (draft := Path(drafts, "new")).mkdir()
-        for name, data in contents.items():
-            write_whole(draft / name, data)
-        if target.exists():
-            earlier = folder.root / "superseded" / target.relative_to(folder.submitted)
-            earlier.mkdir(parents=True, exist_ok=True)
-            target.rename(next(p for n in count(1) if not (p := earlier / str(n)).exists()))
-        draft.rename(target)

@@ -4,6 +4,7 @@ import lzma
 import os
 import re
 import stat
+import time
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -28,6 +29,8 @@ class File:
     refusal: str | None = None
     leaves_archive: bool = False
     on_disk: Path | None = None
+    modified: float = 0
+    """As the folder or the zip gives it, in seconds since 1970."""
 
     @property
     def name(self) -> str:
@@ -60,7 +63,14 @@ def files_in_folder(root: Path, without: Path | None = None) -> Iterator[File]:
             refusal = None if stat.S_ISREG(status.st_mode) else "is a link, not a file"
             # A name that is not UTF-8 could not go into the gradebook.
             parts = tuple(os.fsencode(path.relative_to(root)).decode(errors="replace").split("/"))
-            yield File(parts, status.st_size, partial(_open, path), refusal, on_disk=path)
+            yield File(
+                parts,
+                status.st_size,
+                partial(_open, path),
+                refusal,
+                on_disk=path,
+                modified=status.st_mtime,
+            )
 
 
 def files_in_zip(name: str, stream: IO[bytes], most_bytes: int) -> list[File]:
@@ -87,7 +97,14 @@ def _member(archive: ZipFile, member: ZipInfo) -> File:
         refusal = "has a path outside its archive"
     elif stat.S_ISLNK(member.external_attr >> 16):
         refusal = "is a link, not a file"
-    return File(parts, member.file_size, partial(archive.open, member), refusal, leaves)
+    return File(
+        parts,
+        member.file_size,
+        partial(archive.open, member),
+        refusal,
+        leaves,
+        modified=time.mktime((*member.date_time, 0, 0, -1)),
+    )
 
 
 def _open(path: Path) -> IO[bytes]:

@@ -1,8 +1,9 @@
 """What our config plugs into nbgrader's autograder. `sparkcourse grade` runs the same parts."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +13,17 @@ from nbgrader.exchange.default import Exchange
 from nbgrader.preprocessors import NbGraderPreprocessor
 from traitlets import Bool, Float, Integer, List, Unicode
 
-from sparkcourse.classroom.errors import NoScore
+from sparkcourse.classroom.changes import lesson_digest
+from sparkcourse.classroom.errors import CannotGrade, Failed, NoScore
 from sparkcourse.classroom.folder import ClassFolder
 from sparkcourse.classroom.intake.choice import NBGRADERS_FILES, choose
 from sparkcourse.classroom.records import Record
-from sparkcourse.classroom.run.notebook_run import NotebookRun, plan
+from sparkcourse.classroom.run.notebook_run import NotebookRun, Step, plan
 from sparkcourse.classroom.run.process import Process
+from sparkcourse.classroom.run.roles import Role
 from sparkcourse.classroom.run.sandbox import require_isolation, sandboxed, why_not_isolated
 from sparkcourse.classroom.run.sanitize import clear_cell, disarm_prose
+from sparkcourse.course.files import write_whole
 from sparkcourse.course.rebuild import rebuild
 from sparkcourse.runtime.scratch import temporary_folder
 
@@ -49,6 +53,7 @@ class SubmissionReader(NotebookExporter):
                 text, resources = super().from_filename(filename, resources, **options)
                 folder.save(student, lesson, resources["record"])
                 return text, resources
+            require_a_sound_master(folder, lesson)
             with folder.gradebook() as gradebook:
                 folder.withdraw_score(gradebook, student, lesson)
             notebook = _rebuilt(folder, student, lesson)
@@ -73,13 +78,8 @@ class RunAnswers(NbGraderPreprocessor):  # type: ignore[misc]
         student, lesson = resources["nbgrader"]["student"], resources["nbgrader"]["assignment"]
         if reason := why_not_isolated():
             self.log.warning("This submission is NOT isolated: %s.", reason)
-        notebook_run = NotebookRun(
-            lambda: self._process(folder, folder.path("autograded", student, lesson)),
-            self.seconds_per_cell,
-            self.seconds_per_student_cell,
-            self.seconds_in_all,
-        )
-        record = notebook_run.run(plan(nb, folder.edition(lesson)))
+        files = folder.path("autograded", student, lesson)
+        record = self.run(plan(nb, folder.edition(lesson)), folder, files)
         record.notes[:0] = nb.metadata.pop("sparkcourse")["notes"]
         record.isolated = not reason
         for number, cell in enumerate((c for c in nb.cells if c.get("execution_count")), start=1):
@@ -88,6 +88,11 @@ class RunAnswers(NbGraderPreprocessor):  # type: ignore[misc]
         nb.metadata["sparkcourse"] = {"flags": record.flags, "notes": record.notes}
         resources["record"] = record
         return nb, resources
+
+    def run(self, steps: Sequence[Step], folder: ClassFolder, files: Path) -> Record:
+        """Fills in the cells' outputs. The code sees a copy of the folder `files`."""
+        limits = self.seconds_per_cell, self.seconds_per_student_cell, self.seconds_in_all
+        return NotebookRun(lambda: self._process(folder, files), *limits).run(steps)
 
     @contextmanager
     def _process(self, folder: ClassFolder, files: Path) -> Iterator[Process]:
@@ -106,6 +111,34 @@ class RunAnswers(NbGraderPreprocessor):  # type: ignore[misc]
             )
             with Process(command, environment, scratch / "work", self.megabytes) as process:
                 yield process
+
+
+def require_a_sound_master(folder: ClassFolder, lesson: str) -> None:
+    """If the master's own answers fail a check, so would everyone's, through no fault of theirs."""
+    proof, digest = folder.proof_of_master(lesson), lesson_digest(folder, lesson)
+    if proof.exists() and proof.read_text() == digest:
+        return
+    master = deepcopy(folder.masters[lesson])
+    for cell in master.cells:
+        clear_cell(cell)
+    steps = plan(master, master)
+    runner = RunAnswers(config=folder.coursedir.config)
+    try:
+        runner.run(steps, folder, folder.path("source", ".", lesson))
+        faults = [_fault_in(step) for step in steps if step.role is Role.TEST]
+    except Failed as error:
+        faults = [str(error)]
+    if fault := next(filter(None, faults), None):
+        raise CannotGrade(
+            f"The master of {lesson} does not get full marks, so nobody was graded: {fault}",
+            "mend the master, its exercises or the limits in nbgrader_config.py, and try again.",
+        )
+    write_whole(proof, digest)
+
+
+def _fault_in(test: Step) -> str | None:
+    errors = [output for output in test.cell.outputs if output.output_type == "error"]
+    return f"{test.label}: {' '.join(errors[0].traceback)[:500]}" if errors else None
 
 
 def _rebuilt(folder: ClassFolder, student: str, lesson: str) -> NotebookNode:
