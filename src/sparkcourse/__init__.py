@@ -1,7 +1,12 @@
 """An executable course on PySpark and Delta Lake. These are the names that lessons use."""
 
+import sys
 from importlib import import_module
 from typing import Any
+
+# nbformat imports jsonschema, which imports this optional package if it can. It spends three
+# seconds on building parsers for a format that no notebook uses, in every kernel and command.
+sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 # Imported on first use: the `sparkcourse` command needs none of them, and `doctor` has to work
 # when pyspark does not.

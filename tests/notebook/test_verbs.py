@@ -1,5 +1,8 @@
 """check, hint, solution and show, as a plain script sees them."""
 
+import subprocess
+import sys
+
 import pytest
 
 from sparkcourse import CheckFailed, check, failing_input, hint, replay, show, solution
@@ -94,3 +97,10 @@ def test_show_uses_the_sessions_zone(spark, capsys, zone):
 )
 def test_sql_is_split_as_sparks_lexer_reads_it(spark, text, statements):
     assert split_statements(spark, text) == statements
+
+
+def test_the_helpers_load_without_the_slowest_of_jsonschemas_extras():
+    code = "from sparkcourse import *; import jsonschema; print(jsonschema.FormatChecker.checkers)"
+    formats = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert "'date'" in formats
+    assert "'iri'" not in formats
