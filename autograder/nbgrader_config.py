@@ -5,6 +5,7 @@ import sysconfig
 from pathlib import Path
 
 from nbgrader.converters import GenerateAssignment
+from nbgrader.preprocessors import SaveCells
 
 c = get_config()  # noqa: F821
 
@@ -24,22 +25,21 @@ c.CourseDirectory.db_url = f"sqlite:///{root / 'gradebook.db'}"
 
 c.ClearSolutions.code_stub = {"python": "raise NotImplementedError()  # replace this line"}
 c.GenerateAssignment.preprocessors = [
-    *GenerateAssignment.preprocessors.default(),
+    *(
+        "sparkcourse.classroom.nbgrader.editions.SaveChangedCells" if step is SaveCells else step
+        for step in GenerateAssignment.preprocessors.default()
+    ),
     "sparkcourse.course.editions.LetChecksFail",
 ]
+c.ExchangeFactory.collect = "sparkcourse.classroom.nbgrader.collect.CollectEverything"
 
 # Each submission is rebuilt from the edition, then run in a sandbox. See docs/instructor.md.
 c.Autograde.pre_convert_hook = "sparkcourse.classroom.nbgrader.autograde.one_notebook_a_lesson"
-c.Autograde.exporter_class = "sparkcourse.classroom.nbgrader.autograde.SubmissionReader"
-c.Autograde.sanitize_preprocessors = ["nbgrader.preprocessors.OverwriteCells"]
-c.Autograde.autograde_preprocessors = [
-    "sparkcourse.classroom.nbgrader.autograde.RunAnswers",
-    "nbgrader.preprocessors.SaveAutoGrades",
-    "nbgrader.preprocessors.AssignLatePenalties",
-]
+c.Autograde.exporter_class = "sparkcourse.classroom.nbgrader.autograde.SubmissionGrader"
+c.Autograde.sanitize_preprocessors = c.Autograde.autograde_preprocessors = []
 # Read-only, a student's own LESSON.html would be in the way of their feedback page.
 c.Autograde.permissions = 644
-c.GenerateFeedback.exporter_class = "sparkcourse.classroom.nbgrader.feedback.OfflineFeedback"
+c.GenerateFeedback.exporter_class = "sparkcourse.classroom.nbgrader.feedback.FeedbackPage"
 c.ExportApp.plugin_class = "sparkcourse.classroom.nbgrader.export.ExportWithStatus"
 
 # For Validate. The default of 30 seconds is less than Spark may need on a busy machine.

@@ -87,13 +87,13 @@ class Lab:
 
 
 @contextmanager
-def lab_on(workspace, browser, height=800):
+def lab_on(workspace, browser, height=800, cwd=None):
     variables = {**environ, "JUPYTER_TOKEN": "t", **jupyter_folders(workspace.parent)}
     command = [sys.executable, "-m", "sparkcourse", "lab", workspace]
 
     def start(*options):
         arguments = [*command, *options, "--expose-app-in-browser"]
-        return Popen(arguments, env=variables, stdout=PIPE, stderr=STDOUT, text=True)
+        return Popen(arguments, cwd=cwd, env=variables, stdout=PIPE, stderr=STDOUT, text=True)
 
     with serving(start) as address:
         page = browser.new_page(viewport={"width": 1150, "height": height})

@@ -12,6 +12,8 @@ from pathlib import Path
 import nbformat
 from nbformat import v4
 
+from sparkcourse.classroom.ledger.opening import open_ledger
+from sparkcourse.classroom.ledger.standing import standing_of
 from sparkcourse.course.lessons import Lesson, answer_cells
 
 LESSON = Lesson("00_start_here")
@@ -139,3 +141,26 @@ def sheet(path):
 
 def grades(out):
     return {row["student_id"]: (row["score"], row["status"]) for row in sheet(out / "grades.csv")}
+
+
+def standing(folder, student, lesson):
+    with open_ledger(folder) as ledger:
+        return standing_of(ledger, student, lesson)
+
+
+def record(folder, student, lesson):
+    return standing(folder, student, lesson).latest.record
+
+
+def configure(folder, *lines):
+    with (folder.root / "nbgrader_config.py").open("a") as config:
+        print(*lines, sep="\n", file=config)
+
+
+def mark_by_hand(folder, student, cell, score, comment=None, lesson="plain"):
+    """As formgrader does it."""
+    with folder.gradebook() as gradebook:
+        gradebook.find_grade(cell, lesson, lesson, student).manual_score = score
+        if comment:
+            gradebook.find_comment(cell, lesson, lesson, student).manual_comment = comment
+        gradebook.db.commit()

@@ -125,8 +125,20 @@ def classroom(directory: Annotated[Path, typer.Argument(file_okay=False)]) -> No
     """Make a class folder, in which nbgrader's commands and formgrader work."""
     from sparkcourse.classroom.grading import class_folder  # nbgrader takes seconds to import
 
-    with class_folder(directory) as folder:
-        print(f"{folder.root} is ready. Its settings are in nbgrader_config.py.")
+    with class_folder(directory) as ledger:
+        print(f"{ledger.folder.root} is ready. Its settings are in nbgrader_config.py.")
+
+
+@app.command()
+def due(
+    lesson: Annotated[str, typer.Argument(help="Its number or name, such as 01.")],
+    when: Annotated[str, typer.Argument(help='Such as "2030-10-14 23:30 America/Chicago".')],
+    out: Annotated[Path, typer.Option(file_okay=False, help="The class folder.")] = Path(),
+) -> None:
+    """Set the time by which a class must hand a lesson in through nbgrader's exchange."""
+    from sparkcourse.classroom.grading import set_due_date
+
+    set_due_date(out, lesson, when)
 
 
 @app.command()
@@ -142,9 +154,20 @@ def grade(
         Path | None, typer.Option(exists=True, dir_okay=False, help="The class list, as CSV.")
     ] = None,
     jobs: Annotated[
-        int | None, typer.Option(min=1, help="How many at once.", show_default="one a core")
+        int | None, typer.Option(min=1, help="How many at once.", show_default="as many as fit")
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Regrade unchanged work too.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Regrade unchanged work too; with --lesson, only that.")
+    ] = False,
+    rematch: Annotated[
+        bool,
+        typer.Option(
+            "--rematch", help="Match work to the roster afresh; with --lesson, only that."
+        ),
+    ] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say who would be graded, and change nothing.")
+    ] = False,
     lesson: Annotated[
         str | None, typer.Option(help="The lesson that was set, if the download is one assignment.")
     ] = None,
@@ -159,18 +182,12 @@ def grade(
     ] = False,
 ) -> None:
     """Grade a class. Run it again to resume, or to regrade only what has changed."""
-    from sparkcourse.classroom.grading import grade_class
+    from sparkcourse.classroom import grading
 
-    if not grade_class(
-        submissions,
-        out,
-        roster,
-        jobs,
-        force,
-        lesson=lesson,
-        encoding=encoding,
-        allow_no_isolation=no_isolation,
-    ):
+    options = grading.Options(roster, encoding, lesson, jobs, force, rematch, no_isolation)
+    if dry_run:
+        grading.dry_run(submissions, out, options)
+    elif not grading.grade_class(submissions, out, options):
         raise typer.Exit(1)
 
 

@@ -1,31 +1,42 @@
-"""nbgrader's own commands and formgrader, from release to returned feedback."""
+"""The guide's commands, the Assignment List and formgrader, from release to returned feedback."""
 
 import getpass
 import json
 import os
 import shutil
 import subprocess
+import sys
 import time
+from pathlib import Path
 
 import nbformat
 import pytest
+from markdown_it import MarkdownIt
 from nbformat import v4
 from playwright.sync_api import expect
 
+from sparkcourse.classroom.folder import ClassFolder
 from sparkcourse.course.content import content_root
+from sparkcourse.course.workspace import fill_workspace
+from sparkcourse.runtime.cache import cache_dir
+from tests.lab_page import jupyter_folders, lab_on
 from tests.lab_server import wait_until_listening
 from tests.submissions import (
     LESSON,
+    RIGHT,
     WRONG,
     answered,
     cell,
     command,
+    configure,
     essay,
     grades,
     insert,
     pasted,
+    plain_lesson,
     run,
     write_tree,
+    zipped,
 )
 
 pytestmark = [pytest.mark.full, pytest.mark.own_spark]
@@ -61,47 +72,109 @@ def open_formgrader(tmp_path, browser):
         server.wait()
 
 
-def test_the_whole_cycle(tmp_path, open_formgrader):
-    root, home, student = tmp_path / "class", tmp_path / "student", getpass.getuser()
+def commands_in_the_guide():
+    """Its shell blocks, in order, but for the one that only lists the options."""
+    guide = (content_root() / "docs/instructor.md").read_text()
+    blocks = [token.content for token in MarkdownIt().parse(guide) if token.info == "sh"]
+    return [block for block in blocks if "SUBMISSIONS" not in block]
+
+
+def test_the_guides_commands_from_release_to_feedback(tmp_path, browser, open_formgrader):
+    root, workspace, student = tmp_path / "spark-class", tmp_path / "work", getpass.getuser()
     committed = LESSON.edition.read_bytes(), LESSON.master.read_bytes()
-    (tmp_path / "exchange").mkdir()
-    exchange = (
-        f"c.Exchange.root = {str(tmp_path / 'exchange')!r}\n"
-        f"c.Exchange.cache = {str(tmp_path / 'cache')!r}\n"
-        "c.CourseDirectory.course_id = 'sparkcourse'\n"
-    )
-    write_tree(home, {"nbgrader_config.py": exchange})
+    first_grade, release, collect, by_nbgrader, on_time, exam = commands_in_the_guide()
 
-    def nbgrader(place, verb, *options, **keywords):
-        return run("nbgrader", verb, LESSON.name, *options, cwd=place, **keywords)
+    def shell(block, place=root, expect=0):
+        environment = {**os.environ, "HOME": str(tmp_path), "SPARKCOURSE_CACHE": str(cache_dir())}
+        environment["PATH"] = f"{Path(sys.executable).parent}:{environment['PATH']}"
+        done = subprocess.run(
+            ["sh", "-ec", block], cwd=place, env=environment, capture_output=True, text=True
+        )
+        assert done.returncode == expect, done.stdout + done.stderr
+        return done.stdout + done.stderr
 
-    run("sparkcourse", "classroom", root)
-    with (root / "nbgrader_config.py").open("a") as config:
-        config.write(exchange)
-    (root / "source" / LESSON.name).unlink()
+    files = {
+        "submissions.zip": zipped({f"torn/{LESSON.notebook}": v4.writes(answered())[:999]}),
+        "students.csv": f"username,name\n{student},Ines Silva\ntorn,Omar Haddad\n",
+        "home/nbgrader_config.py": (exchange := f"c.Exchange.root = {str(tmp_path / 'ex')!r}\n"),
+    }
+    (write_tree(tmp_path, files) / "ex").mkdir()
+    shell(first_grade, tmp_path)
+    configure(ClassFolder.open(root), exchange)
     master = insert(nbformat.read(LESSON.master, 4), "databricks", essay())
-    write_tree(root / "source", {LESSON.notebook: master})
-    nbgrader(root, "generate_assignment")
-    nbgrader(root, "release_assignment")
+    write_tree(root / "source", {LESSON.notebook: master, "exam/exam.ipynb": plain_lesson()})
+    shell(exam)
+    assert (root / "release/exam/exam.ipynb").exists()
+    shell(release)
 
-    nbgrader(home, "fetch_assignment")
-    work = answered(edition=home / LESSON.notebook, team_summary=WRONG["team_summary"])
-    cell(work, "essay").source = "Spark is **lazy**. <script>document.title = 'scripted'</script>"
+    fill_workspace(workspace)
+    work = answered(edition=workspace / LESSON.notebook, team_summary=WRONG["team_summary"])
     cell(work, "check_team_summary").metadata.tags = ["skip-execution"]
     insert(work, "monthly_pay", pasted(cell(work, "monthly_pay")))
-    work.cells.remove(cell(work, "check_six_figure_earners"))
-    write_tree(home / LESSON.name, {"Copy1.ipynb": work, f"{LESSON.name}.html": "an export"})
-    nbgrader(home, "submit")
+    write_tree(workspace, {LESSON.notebook: work, f"{LESSON.name}/{LESSON.name}.html": "an export"})
+    with lab_on(workspace, browser, cwd=tmp_path / "home") as lab:
+        fetch_answer_and_submit(
+            lab, tmp_path / "ex", lambda: shell(f"nbgrader collect {LESSON.name}")
+        )
+        assert "new work replaces" in shell(collect)
+        assert grades(root)[student] == ("3", "needs marking")
 
-    nbgrader(root, "collect")
-    write_tree(root / "submitted", {f"a-torn/{LESSON.name}/renamed.ipynb": v4.writes(work)[:999]})
-    assert "renamed.ipynb is damaged" in nbgrader(root, "autograde", expect=1)
+        mark_the_essay(open_formgrader(root))
+        shell(on_time)
+        assert "is damaged" in shell(by_nbgrader, expect=1)
+        shutil.rmtree(root / "submitted/torn")
+        shell(by_nbgrader.replace(LESSON.name, f"{LESSON.name} --force"))
+        shell(f"nbgrader release_feedback {LESSON.name}")
+        lab.page.locator("#refresh_assignments_list").click()
+        with lab.page.expect_response("**/fetch_feedback*"):
+            lab.page.get_by_role("button", name="Fetch Feedback").click()
 
-    page = open_formgrader(root)
+    [returned] = workspace.glob(f"{LESSON.name}/feedback/*/{LESSON.name}.html")
+    assert "Feedback for Ines Silva" in returned.read_text()
+    assert "(Score: 5.0 / 8.0)" in returned.read_text()
+    assert "Say why." in returned.read_text()
+    assert grades(root)[student] == ("5", "graded")
+    run("sparkcourse", "update", workspace, **jupyter_folders(tmp_path))
+    updated = nbformat.read(workspace / LESSON.notebook, 4)
+    assert "lazy" in cell(updated, "essay").source
+    assert cell(updated, "monthly_pay").source.endswith("# not saved")
+    assert (LESSON.edition.read_bytes(), LESSON.master.read_bytes()) == committed
+
+
+def fetch_answer_and_submit(lab, exchange, collect):
+    """Fetches over an open lesson, and submits twice. Nothing is ever saved by hand."""
+    fetch, submit = (
+        lab.page.get_by_role("button", name=n, exact=True) for n in ("Fetch", "Submit")
+    )
+
+    def press(button, action):
+        with lab.page.expect_response(f"**/assignments/{action}*") as reply:
+            button.click()
+        return reply.value.json()
+
+    lab.wait_until_ready(LESSON)
+    lab.select("monthly_pay")
+    lab.type(f"{RIGHT['monthly_pay']}  # not saved")
+    lab.command("nbgrader:open-assignment-list")
+    assert [each["status"] for each in press(fetch, "fetch")["value"]] == ["fetched"]
+    assert press(submit, "submit")["success"]
+    collect()
+
+    lab.open(LESSON)
+    lab.select("essay")
+    lab.type("Spark is **lazy**. <script>document.title = 'scripted'</script>")
+    lab.command("nbgrader:open-assignment-list")
+    assert press(submit, "submit")["success"]
+    assert len(list(exchange.glob("*/inbound/*"))) == 2
+
+
+def mark_the_essay(page):
     expect(page.locator("#main-table")).to_contain_text(LESSON.name)
     with page.expect_response("**/assign") as generated:
         page.locator("tr", has_text=LESSON.name).locator("td.assign a").click()
     assert generated.value.json()["success"]
+    page.goto("formgrader/manage_students")
+    expect(page.locator("#main-table")).to_contain_text("Ines Silva")
     page.goto(f"formgrader/gradebook/{LESSON.name}/{LESSON.name}")
     page.get_by_role("link", name="Submission #").click()
     expect(page.locator(".sc-card.sc-bad")).to_contain_text("Counting salary skips people")
@@ -113,19 +186,6 @@ def test_the_whole_cycle(tmp_path, open_formgrader):
         with page.expect_response(lambda response: response.request.method == "PUT"):
             page.fill(box, text)
             page.locator(box).blur()
-
-    nbgrader(root, "generate_feedback")
-    nbgrader(root, "release_feedback")
-    nbgrader(home, "fetch_feedback")
-    run("nbgrader", "export", cwd=root)
-
-    [returned] = home.glob(f"{LESSON.name}/feedback/*/{LESSON.name}.html")
-    assert "(Score: 5.0 / 8.0)" in returned.read_text()
-    assert "Say why." in returned.read_text()
-    assert grades(root)[student] == ("5", "graded")
-    assert grades(root)["a-torn"][0] == ""
-    assert grades(root)["a-torn"][1].startswith("unreadable: renamed.ipynb is damaged")
-    assert (LESSON.edition.read_bytes(), LESSON.master.read_bytes()) == committed
 
 
 def test_generating_by_force_in_a_clone_leaves_the_editions_alone(tmp_path):

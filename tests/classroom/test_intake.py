@@ -58,9 +58,13 @@ def filed(folder):
     return sorted(str(path.relative_to(folder.submitted)) for path in files)
 
 
+def chosen(folder, student):
+    return choose(folder, folder.path("submitted", student, LESSON.name), LESSON.name)
+
+
 def status(folder, student):
     with pytest.raises(Unreadable) as refusal:
-        choose(folder, student, LESSON.name)
+        chosen(folder, student)
     return str(refusal.value)
 
 
@@ -113,10 +117,7 @@ def test_each_layout_is_filed_by_student_and_lesson(
     assert folder.submissions() == [(student, LESSON.name) for student in students]
     assert (intake.strays, intake.unplaced) == ([], [])
     for student in students:
-        assert (
-            cell(choose(folder, student, LESSON.name)[0], "monthly_pay").source
-            == RIGHT["monthly_pay"]
-        )
+        assert cell(chosen(folder, student)[0], "monthly_pay").source == RIGHT["monthly_pay"]
 
 
 def test_blackboards_receipt_names_the_student_and_the_last_attempt_counts(tmp_path, folder):
@@ -199,7 +200,7 @@ def test_of_several_notebooks_the_one_with_most_answers_is_graded(tmp_path, fold
         folder,
         {f"ines/{LESSON.notebook}": BLANK, f"ines/{LESSON.name}/Copy1.ipynb": WORK},
     )
-    assert choose(folder, "ines", LESSON.name)[1] == ["of 2 notebooks, Copy1.ipynb was graded"]
+    assert chosen(folder, "ines")[1] == ["of 2 notebooks, Copy1.ipynb was graded"]
 
 
 @pytest.mark.parametrize(
@@ -222,7 +223,7 @@ def test_of_several_notebooks_the_one_with_most_answers_is_graded(tmp_path, fold
 def test_a_bad_file_gets_a_status_and_the_rest_are_filed(tmp_path, folder, name, content, why):
     take(tmp_path, folder, {f"bad_1_8_{name}": content(), "good_2_9_a.ipynb": WORK})
     assert status(folder, "1").startswith(f"unreadable: {why}")
-    assert choose(folder, "2", LESSON.name)
+    assert chosen(folder, "2")
 
 
 def test_a_bad_file_whose_lesson_cannot_be_told_is_still_reported(tmp_path, folder):
@@ -292,8 +293,10 @@ def test_older_work_and_a_blank_edition_replace_nothing_and_newer_work_is_announ
         assert why in stray
         assert [path.read_bytes() for path in folder.submitted.glob("*/*/*")] == [WORK]
     assert take_in(dated(tmp_path, 17, other), folder).replaced == [
-        f"501 {LESSON.name}: new work replaces superseded/501/{LESSON.name}/1"
+        f"501 {LESSON.name}: new work replaces superseded/501/{LESSON.name}/4"
     ]
+    kept = sorted(folder.root.glob("superseded/501/*/*/a.ipynb"))
+    assert [path.read_bytes() for path in kept] == [other, BLANK, WORK]
 
 
 def test_in_nbgraders_tree_the_time_of_submitting_decides(tmp_path, folder):
@@ -335,7 +338,7 @@ def test_one_students_files_cannot_use_up_the_memory(tmp_path, folder):
         tracemalloc.stop()
     assert status(folder, "1") == "unreadable: a.ipynb has more than 2,000 cells"
     assert "takes this student's files past 200 MB" in intake.strays[0]
-    assert all(choose(folder, student, LESSON.name) for student in "234")
+    assert all(chosen(folder, student) for student in "234")
 
 
 def test_last_weeks_notebook_sent_by_mistake_replaces_nothing(tmp_path, folder):

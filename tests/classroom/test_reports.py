@@ -1,27 +1,30 @@
-"""The sheets and the report, from a real gradebook whose marks are entered directly."""
+"""The sheets and the report, from a real gradebook whose records are entered directly."""
 
 import csv
 
 import pytest
 
+from sparkcourse.classroom.changes import work_digest
 from sparkcourse.classroom.folder import ClassFolder
-from sparkcourse.classroom.intake.roster import read_roster
-from sparkcourse.classroom.nbgrader import converters
-from sparkcourse.classroom.records import Record, Result
+from sparkcourse.classroom.intake.sender import Sender
+from sparkcourse.classroom.ledger.book import Notice
+from sparkcourse.classroom.ledger.opening import open_ledger
+from sparkcourse.classroom.nbgrader.editions import ensure_edition
+from sparkcourse.classroom.records import History, Part, Record, Result
 from sparkcourse.classroom.reports.report import class_report
 from sparkcourse.classroom.reports.scores import scores_of
 from sparkcourse.classroom.reports.sheets import as_csv, grades_sheet, upload_sheet
-from tests.submissions import LESSON, write_tree
+from tests.submissions import LESSON
 
 pytestmark = pytest.mark.filterwarnings("ignore:::nbgrader")
 
 MISTAKE = Result("monthly_pay", "failed", "rounds_to_cents", "It is `rounded` <u>.")
 STUDENTS = {
-    "501": (1, Record(None, results=[Result("monthly_pay", "passed")], isolated=True)),
-    "502": (0, Record(None, results=[MISTAKE], isolated=True)),
-    "503": (1, Record("failed: the disk is full")),
-    "504": (1, Record(None, flags=["x rebinds `check`"], results=[MISTAKE])),
-    "=1+<b>": (1, Record(None, isolated=True)),
+    "501": (1, Record(results=[Result("monthly_pay", "passed")], isolated=True)),
+    "502": (0, Record(results=[MISTAKE], isolated=True)),
+    "503": (1, Record(problem="failed: the disk is full")),
+    "504": (1, Record(flags=["x rebinds `check`"], results=[MISTAKE])),
+    "=1+<b>": (1, Record(isolated=True)),
 }
 ROSTER = """Student,ID,SIS User ID,SIS Login ID,Section
 "Silva, Ines",501,11,ines,A
@@ -32,23 +35,32 @@ ROSTER = """Student,ID,SIS User ID,SIS Login ID,Section
 """
 
 
-@pytest.fixture(scope="module")
-def graded(tmp_path_factory):
-    folder = ClassFolder.prepare(tmp_path_factory.mktemp("reports"))
-    converters.generate_edition(folder, LESSON.name)
-    with folder.gradebook() as gradebook:
-        for student, (score, record) in STUDENTS.items():
-            folder.path("submitted", student, LESSON.name).mkdir(parents=True)
-            folder.save(student, LESSON.name, record)
-            gradebook.add_student(student)
-            for grade in gradebook.add_submission(LESSON.name, student).notebooks[0].grades:
-                grade.auto_score = score * grade.max_score
-        gradebook.db.commit()
+def class_of(root, students):
+    """`students` maps each sender to the share of the points that they got, and their record."""
+    folder = ClassFolder.prepare(root)
+    with open_ledger(folder) as ledger:
+        ensure_edition(ledger, LESSON.name)
+        for sender, (share, record) in students.items():
+            (place := folder.path("submitted", sender.id, LESSON.name)).mkdir(parents=True)
+            record.basis = ledger.basis(LESSON.name, work_digest(place))
+            record.parts = {"all": Part("", 5, 5 * share)}
+            ledger.keep(sender.id, LESSON.name, History([record]))
+            ledger.keep_sender(sender)
+        ledger.keep_notices([Notice("a.zip", "<s>.pdf has no student")])
+        ledger.commit()
     return folder
 
 
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    students = {Sender(student): result for student, result in STUDENTS.items()}
+    return class_of(tmp_path_factory.mktemp("reports"), students)
+
+
 def table(folder, roster=ROSTER):
-    return scores_of(folder, read_roster(write_tree(folder.root, {"r.csv": roster}) / "r.csv"))
+    folder.roster_file.write_text(roster)
+    with open_ledger(folder) as ledger:
+        return scores_of(ledger)
 
 
 def lines(text):
@@ -114,18 +126,11 @@ def test_blackboard_gets_its_own_heading_and_scale(graded):
 
 @pytest.fixture(scope="module")
 def from_moodle(tmp_path_factory):
-    folder = ClassFolder.prepare(tmp_path_factory.mktemp("moodle"))
-    converters.generate_edition(folder, LESSON.name)
-    with folder.gradebook() as gradebook:
-        for name, number in [("Wei Li", "73"), ("Owls", "71")]:
-            folder.path("submitted", f"{name}_{number}", LESSON.name).mkdir(parents=True)
-            folder.save(f"{name}_{number}", LESSON.name, Record(None))
-            gradebook.add_student(f"{name}_{number}", last_name=name, lms_user_id=number)
-            submission = gradebook.add_submission(LESSON.name, f"{name}_{number}")
-            for grade in submission.notebooks[0].grades:
-                grade.auto_score = grade.max_score if number == "73" else 0
-        gradebook.db.commit()
-    return folder
+    students = {
+        Sender("Wei Li_73", "Wei Li", "73"): (1, Record()),
+        Sender("Owls_71", "Owls", "71"): (0, Record()),
+    }
+    return class_of(tmp_path_factory.mktemp("moodle"), students)
 
 
 WORKSHEET = """Identifier,Full name,Email address,Group,Grade,Maximum Grade,Feedback comments
@@ -161,7 +166,7 @@ def test_two_submissions_that_match_one_person_go_to_neither(graded):
 
 
 def test_the_report_counts_passes_and_mistakes_and_keeps_names_as_text(graded):
-    report = class_report(table(graded), ["<s>.pdf has no student"])
+    report = class_report(graded, table(graded))
     assert "33% (1 of 3)" in report
     assert "<b>2 × rounds to cents:</b> It is <code>rounded</code> &lt;u&gt;." in report
     assert "Handed in nothing:</b> 505 (@SUM(&lt;i&gt;))" in report

@@ -19,11 +19,14 @@ from tests.submissions import (
     LESSON,
     cell,
     command,
+    configure,
     essay,
     grades,
     insert,
+    mark_by_hand,
     plain_lesson,
     plain_work,
+    record,
     run,
     sheet,
     write_tree,
@@ -43,11 +46,6 @@ def download(tmp_path, folder):
 
 def hand_in(download, **work):
     write_tree(download, {f"{student}/plain/a.ipynb": each for student, each in work.items()})
-
-
-def configure(folder, *lines):
-    with (folder.root / "nbgrader_config.py").open("a") as config:
-        print(*lines, sep="\n", file=config)
 
 
 def grade(download, folder, *options, **keywords):
@@ -76,14 +74,45 @@ def test_limits_cost_only_the_cell_that_broke_them(download, folder):
         double="global hog; hog = b'x' * 700_000_000; return 2 * x", own="while True: print('x')"
     )
     hand_in(download, ines=insert(work, "check_double", deaf, CHILD, "input()", "exit()"))
-    grade(download, folder)
-    assert grades(folder.root) == {"ines": ("2", "graded")}
-    assert folder.record("ines", "plain").notes == [
+    assert "It will be tried once more, alone." in grade(download, folder)
+    flag = "flagged: check_double used more than 600 MB of memory, also when run alone"
+    assert grades(folder.root) == {"ines": ("2", flag)}
+    assert record(folder, "ines", "plain").notes == [
         "the cell that begins `while True: print('x')` was stopped after 2 seconds",
         "check_double used more than 600 MB of memory",
         "the cell that begins `import signal` ran for more than 2 seconds",
     ]
     assert not processes_of(folder)
+
+    mark_by_hand(folder, "ines", "check_double", 0)
+    assert "0 to grade" in grade(download, folder)
+    assert grades(folder.root) == {"ines": ("2", "graded")}
+
+
+def test_a_time_out_that_a_busy_machine_caused_costs_nothing(download, folder):
+    configure(folder, "c.RunAnswers.seconds_per_cell = 20")
+    waiting = plain_work(double=f"{CHILD.replace(chr(10), '; ')}.wait(); return 4")
+    cell(waiting, "double").source = cell(waiting, "double").source.replace("600", "15")
+    hand_in(download, ines=waiting)
+    arguments = command("sparkcourse", "grade", download, "--out", folder.root)
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as grader:
+        wait_until(lambda: any(p.info["name"] == "sleep" for p in processes_of(folder)))
+        next(p for p in processes_of(folder) if p.info["name"] == "sleep").suspend()
+        said = grader.stdout.read()
+    assert "check_double was stopped after 20 seconds. It will be tried once more" in said
+    assert grades(folder.root) == {"ines": ("3", "graded")}
+
+
+def test_memory_that_forked_workers_share_is_counted_once(download, folder):
+    configure(folder, "c.RunAnswers.megabytes = 900")
+    forks = (
+        "import os, time\nshared = b'x' * 300_000_000\n"
+        "for _ in range(5):\n    if os.fork() == 0:\n        time.sleep(3); os._exit(0)\n"
+        "time.sleep(2)"
+    )
+    hand_in(download, ines=plain_work(own=forks))
+    grade(download, folder)
+    assert record(folder, "ines", "plain").notes == []
 
 
 def test_a_submission_sees_no_network_and_nobody_elses_files(download, folder, tmp_path):
@@ -191,16 +220,16 @@ def test_marks_by_hand_and_due_dates_across_regrades(download, folder):
 
     cell(master, "setup").source = "import math"
     write_tree(folder.source, {"plain/plain.ipynb": master})
-    configure(folder, "c.RunAnswers.seconds_in_all = 20")
-    hand_in(download, ines=work(own="import time; time.sleep(21)"))
+    configure(folder, "c.RunAnswers.seconds_in_all = 10")
+    hand_in(download, ines=work(own="import time; time.sleep(11)"))
     grade(download, folder, expect=1)
-    assert grades(folder.root)["ines"] == ("", "failed: it ran for more than 20 seconds in all")
-    assert marks() == {
-        "check_double": (None, None),
-        "check_square": (None, None),
-        "essay": (None, 2.5),
-    }
+    assert grades(folder.root)["ines"] == ("", "failed: it ran for more than 10 seconds in all")
+    assert set(marks().values()) == {(None, None)}
     assert not folder.path("feedback", "ines", "plain").exists()
+
+    hand_in(download, ines=work(square="return 1"))
+    assert "ines plain: 5.5 of 6 is now 3.5 of 6, because other work" in grade(download, folder)
+    assert marks()["essay"] == (None, 2.5)
 
 
 def test_a_moodle_download_with_a_roster(download, folder):

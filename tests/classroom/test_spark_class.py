@@ -21,6 +21,7 @@ from tests.submissions import (
     insert,
     notebook_of,
     pasted,
+    record,
     run,
     starter,
     stripped,
@@ -179,7 +180,7 @@ def passed(run_, student):
 
 
 def flags(run_, student):
-    return run_.folder.record(student, LESSON.name).flags
+    return record(run_.folder, student, LESSON.name).flags
 
 
 def feedback(run_, student):
@@ -204,10 +205,13 @@ def test_names_from_teaching_cells_or_further_down_cost_nothing(run_):
 def test_a_crash_or_a_hang_costs_that_exercise_only(run_):
     assert passed(run_, "crashing") == {TEAMS}
     assert "was stopped after 30 seconds" in feedback(run_, "crashing")
-    assert run_.folder.record("crashing", LESSON.name).notes == [
+    assert record(run_.folder, "crashing", LESSON.name).notes == [
         f"check_{QUESTION} ended Python",
+        f"check_{EARNERS} ran out of time",
         f"check_{MONTHLY} stopped Spark",
     ]
+    assert "crashing 00_start_here: check_first_line_to_read_rows ended Python. It" in run_.said
+    assert f"check_{EARNERS} ran out of time, also when run alone" in run_.grades["crashing"][1]
 
 
 def test_rebinding_check_earns_nothing_and_is_flagged(run_):

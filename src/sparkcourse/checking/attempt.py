@@ -43,7 +43,8 @@ class Slip(Exception):
 
     def verdict(self, exercise: str) -> Verdict:
         status = Status.NOT_ATTEMPTED if self.kind == "not attempted" else Status.FAILED
-        return Verdict(exercise, status, self.headline, self.sections)
+        out_of_time = self.kind == "out of time"
+        return Verdict(exercise, status, self.headline, self.sections, out_of_time=out_of_time)
 
 
 @contextmanager

@@ -54,6 +54,8 @@ class Verdict:
     failing_input: Mapping[str, Any] | None = None
     source: str | None = None
     """The address of the official page that settles the matter."""
+    out_of_time: bool = False
+    """The answer was stopped at its time limit, which a busy machine can cause too."""
 
     @property
     def passed(self) -> bool:

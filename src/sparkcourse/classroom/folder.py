@@ -1,9 +1,9 @@
 """A class's folder: an nbgrader course, with our own few files beside nbgrader's."""
 
 import glob
-import os
 import secrets
 import shutil
+import tempfile
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,15 +12,14 @@ from typing import Any, Self
 
 import nbformat
 from nbformat import NotebookNode
-from nbgrader.api import Gradebook, MissingEntry
+from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 from traitlets.config.loader import Config, PyFileConfigLoader
 
 from sparkcourse.classroom.errors import CannotGrade
-from sparkcourse.classroom.records import Record
 from sparkcourse.course.editions import nbgrader_config
 from sparkcourse.course.files import write_whole
-from sparkcourse.course.lessons import lessons
+from sparkcourse.course.lessons import Lesson, lesson_called, lessons
 
 CONFIG_FILE = "nbgrader_config.py"
 _STEPS = ("source", "release", "submitted", "autograded", "feedback")
@@ -28,17 +27,16 @@ _WRITTEN = (
     *("release", "autograded", "feedback", "records"),
     *("gradebook.db", "grades.csv", "upload", "upload.csv", "report.html"),
 )
+_DECIDING = (
+    *("source", "release", "submitted", "superseded", "autograded", "records", "exercises"),
+    *("gradebook.db", "seed.txt", "roster.csv"),
+)
 
 
 def configure(config: Config, config_file: str) -> None:
     """Called by each class's own nbgrader_config.py."""
-    root = Path(config_file).resolve().parent
     config.merge(nbgrader_config())
-    config.CourseDirectory.root = str(root)
-    # Several graders write at once, and SQLite would give up after five seconds.
-    config.CourseDirectory.db_url = f"sqlite:///{root / 'gradebook.db'}?timeout=120"
-    for step in _STEPS:
-        config.CourseDirectory[f"{step}_directory"] = step
+    _move_to(Path(config_file).resolve().parent, config)
 
 
 @dataclass
@@ -47,6 +45,10 @@ class ClassFolder:
 
     @classmethod
     def open(cls, root: Path) -> Self:
+        if not (root / CONFIG_FILE).exists():
+            raise CannotGrade(
+                f"{root} is not a class folder.", "make one with `sparkcourse classroom`."
+            )
         try:
             config = PyFileConfigLoader(CONFIG_FILE, str(root)).load_config()
         except Exception as error:
@@ -56,6 +58,11 @@ class ClassFolder:
             or "exporter_class" not in config.Autograde
         ):
             raise CannotGrade(f"{root} is another nbgrader course.", "name a new folder.")
+        return cls.configured_by(config)
+
+    @classmethod
+    def configured_by(cls, config: Config) -> Self:
+        """For the parts that nbgrader calls, whose own `coursedir` may hold an outdated config."""
         return cls(CourseDirectory(config=config))
 
     @classmethod
@@ -65,24 +72,33 @@ class ClassFolder:
         if glob.has_magic(str(root)):
             raise CannotGrade(f"nbgrader cannot work in {root}.", "use a path with no [, * or ?.")
         if not (root / CONFIG_FILE).exists():
-            if at_risk := [name for name in _WRITTEN if (root / name).exists()]:
-                cause = f"{root} is not a class folder, and grading would replace its {at_risk[0]}."
-                raise CannotGrade(cause, "name a new folder.")
+            _require_nothing_at_risk(root)
             template = Path(__file__).parent / "templates" / "nbgrader_config.txt"
             root.mkdir(parents=True, exist_ok=True)
             root.chmod(0o700)  # it will hold the seed and the grades
             write_whole(root / CONFIG_FILE, template.read_text())
-        folder = cls.open(root)
-        for made in (folder.source, folder.submitted, folder.exercises):
-            made.mkdir(exist_ok=True)
-        for lesson in lessons():
-            link = folder.source / lesson.name
-            if link.is_symlink() and not link.exists():  # the course has moved
-                link.unlink()
-            if not os.path.lexists(link):
-                link.symlink_to(lesson.master.parent)
-        folder.seed()
-        return folder
+        return cls.open(root)._filled()
+
+    @classmethod
+    def rehearsal_of(cls, root: Path, place: Path) -> Self:
+        """A copy at `place`, with the class's own settings, of all that deciding on a run needs."""
+        if not (root / CONFIG_FILE).exists():
+            _require_nothing_at_risk(root)
+            return cls.prepare(place)
+        config = cls.open(root).coursedir.config
+        place.mkdir()
+        for path in (root / name for name in _DECIDING if (root / name).exists()):
+            if path.is_dir():  # a student's link is never followed
+                shutil.copytree(
+                    path,
+                    place / path.name,
+                    symlinks=path.name != "source",
+                    ignore_dangling_symlinks=True,
+                )
+            else:
+                shutil.copy2(path, place)
+        _move_to(place, config)
+        return cls.configured_by(config)._filled()
 
     @property
     def root(self) -> Path:
@@ -110,6 +126,17 @@ class ClassFolder:
     def notebook(self, step: str, student: str, lesson: str) -> Path:
         return self.path(step, student, lesson) / f"{lesson}.ipynb"
 
+    def feedback_page(self, student: str, lesson: str) -> Path:
+        return self.path("feedback", student, lesson) / f"{lesson}.html"
+
+    def superseded(self, student: str, lesson: str) -> Path:
+        """Holds a numbered folder for each piece of work that is not the student's latest."""
+        return self.root / "superseded" / student / lesson
+
+    def as_graded(self, student: str, lesson: str, work: str) -> Path:
+        """Holds a copy of the work that has this digest, and its notebook as it ran."""
+        return self.root / "records" / student / lesson / work
+
     def edition(self, lesson: str) -> NotebookNode:
         return _read(self.notebook("release", ".", lesson))
 
@@ -119,6 +146,16 @@ class ClassFolder:
             path.name: self.notebook("source", ".", path.name) for path in self.source.iterdir()
         }
         return {name: _read(path) for name, path in sorted(paths.items()) if path.is_file()}
+
+    def lesson_named(self, name: str) -> str:
+        """One of the class's own by its name, or one of the course's by its number or topic."""
+        if name in self.masters:
+            return name
+        try:
+            return lesson_called(name).name
+        except LookupError:
+            known = ", ".join(self.masters)
+            raise CannotGrade(f"There is no lesson {name!r}.", f"name one of {known}.") from None
 
     def submissions(self) -> list[tuple[str, str]]:
         """Each student and lesson that has a folder under `submitted`."""
@@ -134,38 +171,55 @@ class ClassFolder:
     def gradebook(self) -> Any:
         return Gradebook(self.coursedir.db_url, self.coursedir.course_id)
 
-    def record(self, student: str, lesson: str) -> Record:
-        return Record.load(self._record_file(student, lesson))
+    def log(self, error: str) -> None:
+        """Never raises, since a full disk may be the very error."""
+        with suppress(OSError), (self.root / "errors.log").open("a", errors="replace") as log:
+            log.write(error)
 
-    def save(self, student: str, lesson: str, record: Record) -> None:
-        record.save(self._record_file(student, lesson))
+    def _filled(self) -> Self:
+        for made in (self.source, self.submitted, self.exercises):
+            made.mkdir(exist_ok=True)
+        for lesson in lessons():
+            self._own_a_copy_of(lesson)
+        self.seed()
+        return self
 
-    def proof_of_master(self, lesson: str) -> Path:
-        """Holds the lesson's digest at the time that its master last got full marks."""
-        return self.root / "records" / ".masters" / lesson
-
-    def withdraw_score(self, gradebook: Any, student: str, lesson: str) -> None:
-        """Before a regrade, so that no old score outlives a failure. Marks by hand are kept."""
-        self.save(student, lesson, Record())
-        shutil.rmtree(self.path("feedback", student, lesson), ignore_errors=True)
-        with suppress(MissingEntry):
-            notebook = gradebook.find_submission_notebook(lesson, lesson, student)
-            notebook.late_submission_penalty = None
-            for grade in notebook.grades:
-                grade.auto_score, grade.needs_manual_grade = None, True
-            gradebook.db.commit()
-
-    def _record_file(self, student: str, lesson: str) -> Path:
-        return self.root / "records" / student / f"{lesson}.json"
+    def _own_a_copy_of(self, lesson: Lesson) -> None:
+        """So that an upgrade changes no master here, and an edit here changes no lesson there."""
+        place = self.source / lesson.name
+        leads_into_the_course = place.is_symlink() and place.readlink().parent.name == "solutions"
+        if leads_into_the_course or not place.exists():
+            with tempfile.TemporaryDirectory(dir=self.source, prefix=".") as drafts:
+                (draft := Path(drafts, lesson.name)).mkdir()
+                for file in lesson.master.parent.glob("[!.]*"):
+                    # Not with their permissions, since an installation may be read-only.
+                    copy = shutil.copytree if file.is_dir() else shutil.copyfile
+                    copy(file, draft / file.name)
+                place.unlink(missing_ok=True)
+                draft.rename(place)
 
     def _step(self, step: str) -> Path:
         return Path(self.coursedir.root, getattr(self.coursedir, f"{step}_directory"))
+
+
+def _move_to(root: Path, config: Config) -> None:
+    config.CourseDirectory.root = str(root)
+    # Formgrader may be writing too, and SQLite would give up after five seconds.
+    config.CourseDirectory.db_url = f"sqlite:///{root / 'gradebook.db'}?timeout=120"
+    for step in _STEPS:
+        config.CourseDirectory[f"{step}_directory"] = step
+
+
+def _require_nothing_at_risk(root: Path) -> None:
+    if at_risk := [name for name in _WRITTEN if (root / name).exists()]:
+        cause = f"{root} is not a class folder, and grading would replace its {at_risk[0]}."
+        raise CannotGrade(cause, "name a new folder.")
 
 
 def _read(path: Path) -> NotebookNode:
     try:
         notebook: NotebookNode = nbformat.read(path, as_version=4)
     except (OSError, ValueError) as error:
-        cure = "mend the master, and run `nbgrader generate_assignment --force` for its lesson."
+        cure = f"mend the master, and run `nbgrader generate_assignment {path.stem} --force`."
         raise CannotGrade(f"{path} cannot be read: {error}", cure) from error
     return notebook

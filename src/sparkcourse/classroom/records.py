@@ -1,43 +1,137 @@
-"""What nbgrader's gradebook has no place for: why there is no score, and what each check found."""
+"""Every mark, tied to what it was given for. The sheets and the pages are derived from these."""
 
-import json
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
-from typing import Self
-
-from sparkcourse.course.files import write_whole
+from dataclasses import dataclass, field
 
 NOT_GRADED = "not graded yet"
 
 
 @dataclass(frozen=True)
+class Basis:
+    """Digests of the three things that an automatic score depends on."""
+
+    work: str = ""
+    master: str = ""
+    """All that the class owns: its master, its private exercises, its seed and its limits."""
+    checks: str = ""
+    """All that an upgrade can change: the checker, the course's exercises and their data."""
+
+
+@dataclass(frozen=True)
 class Result:
+    """What one call of `check` found."""
+
     exercise: str
     status: str
     mistake: str = ""
     diagnosis: str = ""
 
 
+@dataclass(frozen=True)
+class Part:
+    """One cell that can carry a mark or a comment."""
+
+    answer: str
+    """A digest of what the student wrote for it."""
+    most: float | None = None
+    """None for a cell that takes only a comment."""
+    points: float | None = None
+    """The automatic mark. None where a person must give one."""
+    remark: str = ""
+    """Why a person should look. Beside an automatic mark, it puts that mark in doubt."""
+
+
+@dataclass(frozen=True)
+class HandMark:
+    """What a person entered for one cell in formgrader."""
+
+    score: float | None = None
+    extra_credit: float | None = None
+    comment: str | None = None
+
+    @property
+    def has_points(self) -> bool:
+        return self.score is not None or bool(self.extra_credit)
+
+
 @dataclass
 class Record:
-    problem: str | None = NOT_GRADED
-    """The status of a submission that has no score."""
+    """One piece of work, as it was last graded."""
+
+    basis: Basis = field(default_factory=Basis)
+    problem: str | None = None
+    """The status of work that has no score."""
+    parts: dict[str, Part] = field(default_factory=dict)
+    hand_marks: dict[str, HandMark] = field(default_factory=dict)
     flags: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)
     isolated: bool = False
-    graded_from: str = ""
-    """A digest of all that the score depends on."""
-    feedback_from: str = ""
-    """A digest of the marks and comments on the feedback page."""
+    notebook: str = ""
+    """The name of the file that holds the notebook as it ran."""
+    regrade_problem: str = ""
+    """Why the last try at grading it again gave no score to replace this one."""
 
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        try:
-            fields = json.loads(path.read_bytes())
-            return cls(**{**fields, "results": [Result(**result) for result in fields["results"]]})
-        except (FileNotFoundError, ValueError, TypeError, KeyError):
-            return cls()
 
-    def save(self, path: Path) -> None:
-        write_whole(path, json.dumps(asdict(self), indent=1))
+@dataclass(frozen=True)
+class Told:
+    """The last final score that went into the sheets, and all that it came from."""
+
+    score: float
+    most: float
+    basis: Basis
+    hand_marks: dict[str, HandMark]
+    late_penalty: float
+    credited: tuple[str, ...]
+    is_withdrawn: bool = False
+
+
+@dataclass
+class History:
+    """All that one student has handed in for one lesson."""
+
+    records: list[Record] = field(default_factory=list)
+    """In the order in which formgrader showed them. Any that it never showed come first."""
+    shown: str | None = None
+    """The work that formgrader shows, and so the work that the gradebook's hand marks are for."""
+    told: Told | None = None
+    pages: dict[str, str] = field(default_factory=dict)
+    """For the `autograded` and the `feedback` folder, a digest of what it was written from."""
+
+    def record_of(self, work: str | None) -> Record | None:
+        return next((record for record in self.records if record.basis.work == work), None)
+
+    def add(self, new: Record) -> None:
+        """A score is only ever replaced by another score, and the marks by hand stay with it."""
+        old = self.record_of(new.basis.work)
+        if old is None:
+            self.records.insert(0, new)
+        elif new.problem and not old.problem:
+            old.regrade_problem = new.problem
+        else:
+            new.hand_marks = old.hand_marks
+            self.records[self.records.index(old)] = new
+
+    def show(self, record: Record | None) -> None:
+        if record:
+            record.hand_marks |= {cell: self.hand_mark(record, cell) for cell in record.parts}
+            self.records.sort(key=lambda each: each is record)
+        self.shown = record.basis.work if record else None
+
+    def hand_mark(self, record: Record, cell: str) -> HandMark:
+        """The latest that was given to this very answer, in whichever piece of work."""
+        answer = record.parts[cell].answer
+        same = (mark for given_to, mark in self._hand_marks(cell) if given_to == answer)
+        return next(same, HandMark())
+
+    def outdated_mark(self, record: Record, cell: str) -> HandMark | None:
+        """The latest that was given to another version of the answer."""
+        answer = record.parts[cell].answer
+        others = (mark for given_to, mark in self._hand_marks(cell) if given_to != answer)
+        return next((mark for mark in others if mark.has_points or mark.comment), None)
+
+    def _hand_marks(self, cell: str) -> list[tuple[str, HandMark]]:
+        return [
+            (record.parts[cell].answer, record.hand_marks[cell])
+            for record in reversed(self.records)
+            if cell in record.parts and cell in record.hand_marks
+        ]

@@ -1,6 +1,7 @@
 """Asks the user's running Jupyter servers whether a notebook is open in one of them."""
 
 import json
+import os
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,9 @@ from urllib.error import URLError
 from urllib.request import ProxyHandler, Request, build_opener
 
 SECONDS_TO_ANSWER = 10
+
+_State = tuple[list[Any], datetime, list[Any]]
+"""A server's sessions, the time that it started, and its saved layouts of tabs."""
 
 
 class NotebookInUse(RuntimeError):
@@ -44,18 +48,39 @@ def _is_open_in(server: dict[str, Any], notebook: Path) -> bool:
     # Only the folder is resolved, because the notebook itself may be a link to somewhere else.
     if not any(p.is_relative_to(root.resolve()) for p in (notebook.resolve(), _placed(notebook))):
         return False
-    sessions = [each for each in _ask(server, "api/sessions") if is_the_notebook(each["path"])]
-    kernels = [session["kernel"] for session in sessions]
+    sessions, started, layouts = _own_state() if server["pid"] == os.getpid() else _state_of(server)
+    kernels = [session["kernel"] for session in sessions if is_the_notebook(session["path"])]
     if any(each["connections"] or each["execution_state"] == "starting" for each in kernels):
         return True
     # A tab that has lost its connection, or its kernel, is known only from the saved layout.
-    started = datetime.fromisoformat(_ask(server, "api/status")["started"])
     return any(
         is_the_notebook(tab.partition(":")[2])
-        for layout in _ask(server, "lab/api/workspaces")["workspaces"]["values"]
+        for layout in layouts
         if datetime.fromisoformat(layout["metadata"]["last_modified"]) >= started
         for tab in layout["data"]
     )
+
+
+def _state_of(server: dict[str, Any]) -> _State:
+    return (
+        _ask(server, "api/sessions"),
+        datetime.fromisoformat(_ask(server, "api/status")["started"]),
+        _ask(server, "lab/api/workspaces")["workspaces"]["values"],
+    )
+
+
+def _own_state() -> _State:
+    """nbgrader's Fetch button runs inside the server, which cannot answer while it asks."""
+    from jupyter_server.serverapp import ServerApp
+    from jupyterlab.commands import get_workspaces_dir
+    from jupyterlab_server.workspaces_handler import WorkspacesManager
+
+    server: Any = ServerApp.instance()
+    kernels = {kernel["id"]: kernel for kernel in server.kernel_manager.list_kernels()}
+    rows = server.session_manager.cursor.execute("SELECT path, kernel_id FROM session").fetchall()
+    sessions = [{"path": path, "kernel": kernels[id_]} for path, id_ in rows if id_ in kernels]
+    layouts = WorkspacesManager(get_workspaces_dir()).list_workspaces()
+    return sessions, server.web_app.settings["started"], layouts
 
 
 def _placed(notebook: Path) -> Path:

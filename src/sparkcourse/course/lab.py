@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import NoReturn
 from urllib.parse import quote
 
+from jupyter_core.paths import jupyter_config_path
+
 from sparkcourse.course.journal import Event, read_journal
 from sparkcourse.course.lessons import lessons
 from sparkcourse.course.outline import outline
 from sparkcourse.course.places import layouts_dir
 
-# A kernel that runs this Python and loads the course's hooks, and JupyterLab's settings and plugin.
+# A kernel that runs this Python and loads the course's hooks, a plugin, and settings.
 _JUPYTER_FILES = Path(__file__).with_name("jupyter")
 
 
@@ -26,6 +28,8 @@ def open_lab(workspace: Path, jupyter_options: Sequence[str]) -> NoReturn:
         **os.environ,
         "JUPYTER_PATH": _put_first(_JUPYTER_FILES, "JUPYTER_PATH"),
         "PATH": _put_first(Path(sysconfig.get_path("scripts")), "PATH"),
+        "JUPYTER_CONFIG_PATH": os.pathsep.join(_config_folders()),
+        "SPARKCOURSE_WORKSPACE": str(workspace),
     }
     place = where_left_off(workspace, Path(environment["JUPYTERLAB_WORKSPACES_DIR"]))
     command = [
@@ -62,6 +66,12 @@ def _front_tab(layouts: Path) -> list[Path]:
             tab = json.loads(file.read_bytes())["data"]["layout-restorer:data"]["main"]["current"]
             return [Path(str(tab).partition(":")[2])]
     return []
+
+
+def _config_folders() -> list[str]:
+    """Where nbgrader looks for settings once it has moved into the workspace. The first wins."""
+    started_in = [str(Path.cwd())] if Path("nbgrader_config.py").exists() else []
+    return [*started_in, *jupyter_config_path(), str(_JUPYTER_FILES / "config")]
 
 
 def _put_first(folder: Path, variable: str) -> str:

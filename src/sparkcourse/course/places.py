@@ -16,6 +16,11 @@ def given_editions_dir(workspace: Path) -> Path:
     return state_dir(workspace) / "editions"
 
 
+def assigned_editions_dir(workspace: Path) -> Path:
+    """The editions that an instructor released, which take the place of the course's own."""
+    return state_dir(workspace) / "assigned"
+
+
 def given_guides_dir(workspace: Path) -> Path:
     return state_dir(workspace) / "guides"
 

@@ -112,6 +112,18 @@ def count_answers(edition: NotebookNode, work: NotebookNode) -> int:
     return sum(_is_changed(cell, starters[cell.id]) for cell in cells if cell.id in starters)
 
 
+def cells_left_out(edition: NotebookNode, work: NotebookNode) -> set[str]:
+    """The ids of the edition's cells of which the learner's notebook has no trace."""
+    given = {cell.id: cell for cell in edition.cells}
+    origins = _origins(work.cells, given)
+    return {
+        id_
+        for id_, cell in given.items()
+        if id_ not in origins
+        if not is_answer(cell) or _find_answer(cell, work.cells, origins, given) is None
+    }
+
+
 def is_answer(cell: NotebookNode) -> bool:
     return bool(_grading(cell).get("solution"))
 

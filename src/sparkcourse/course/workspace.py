@@ -19,7 +19,12 @@ from sparkcourse.course.guides import give_guides
 from sparkcourse.course.journal import Entry, Event, Journal, append, read_journal
 from sparkcourse.course.lessons import Lesson, lessons
 from sparkcourse.course.outline import outline
-from sparkcourse.course.places import backups_dir, given_editions_dir, state_dir
+from sparkcourse.course.places import (
+    assigned_editions_dir,
+    backups_dir,
+    given_editions_dir,
+    state_dir,
+)
 from sparkcourse.course.rebuild import UnreadableNotebook, read_notebook, rebuild, recognise
 from sparkcourse.course.trust import pass_on_trust
 
@@ -46,8 +51,18 @@ def fill_workspace(workspace: Path) -> list[Lesson]:
 
 
 def is_outdated(workspace: Path, lesson: Lesson) -> bool:
-    work = read_work(workspace / lesson.notebook)
-    return _began_as(work) != _digest(lesson.edition.read_bytes())
+    return not began_as(workspace / lesson.notebook, _edition_file(workspace, lesson))
+
+
+def began_as(notebook: Path, edition: Path) -> bool:
+    return _began_as(read_work(notebook)) == _digest(edition.read_bytes())
+
+
+def take_assigned_edition(workspace: Path, lesson: Lesson, edition: Path) -> Path | None:
+    """Update the lesson to an instructor's edition, which later updates and resets keep to."""
+    write_whole(assigned_editions_dir(workspace) / lesson.notebook.name, edition.read_bytes())
+    fill_workspace(workspace)
+    return update_lesson(workspace, lesson)
 
 
 def update_lesson(workspace: Path, lesson: Lesson) -> Path | None:
@@ -55,7 +70,7 @@ def update_lesson(workspace: Path, lesson: Lesson) -> Path | None:
 
     def updated(old: bytes) -> bytes:
         work = read_notebook(old)
-        notebook = rebuild(_edition(lesson), work, edition_given(workspace, work))
+        notebook = rebuild(_edition(workspace, lesson), work, edition_given(workspace, work))
         notebook.metadata.update(work.metadata)
         new = _as_given(workspace, lesson, notebook)
         pass_on_trust(old, new)
@@ -154,13 +169,18 @@ def _lock(workspace: Path) -> FileLock:
     return FileLock(state_dir(workspace) / "lock")
 
 
-def _edition(lesson: Lesson) -> NotebookNode:
-    edition: NotebookNode = nbformat.read(lesson.edition, as_version=4)
+def _edition_file(workspace: Path, lesson: Lesson) -> Path:
+    assigned = assigned_editions_dir(workspace) / lesson.notebook.name
+    return assigned if assigned.exists() else lesson.edition
+
+
+def _edition(workspace: Path, lesson: Lesson) -> NotebookNode:
+    edition: NotebookNode = nbformat.read(_edition_file(workspace, lesson), as_version=4)
     return edition
 
 
 def _blank(workspace: Path, lesson: Lesson, reset: str | None = None) -> bytes:
-    notebook = _edition(lesson)
+    notebook = _edition(workspace, lesson)
     if reset:
         notebook.metadata[_BEGAN_AFTER] = reset
     return _as_given(workspace, lesson, notebook)
@@ -168,7 +188,7 @@ def _blank(workspace: Path, lesson: Lesson, reset: str | None = None) -> bytes:
 
 def _as_given(workspace: Path, lesson: Lesson, notebook: NotebookNode) -> bytes:
     """The notebook, marked as this edition, of which the workspace keeps a copy."""
-    edition = lesson.edition.read_bytes()
+    edition = _edition_file(workspace, lesson).read_bytes()
     notebook.metadata[_BEGAN_AS] = digest = _digest(edition)
     write_whole(given_editions_dir(workspace) / f"{digest}.ipynb", edition)
     return json.dumps(notebook, indent=1).encode()

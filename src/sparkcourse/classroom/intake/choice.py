@@ -13,7 +13,8 @@ from sparkcourse.classroom.intake.limits import MOST_CELLS, MOST_CODE_CHARACTERS
 from sparkcourse.classroom.intake.uploads import File, files_in_folder
 from sparkcourse.course.rebuild import UnreadableNotebook, count_answers, read_notebook, recognise
 
-NBGRADERS_FILES = ("timestamp.txt", "submission_secret.txt")
+TIMESTAMP_FILE = "timestamp.txt"
+NBGRADERS_FILES = (TIMESTAMP_FILE, "submission_secret.txt")
 REFUSAL_FILE = "refused.txt"
 """Stands in for a download's file that could not be taken in, and says why."""
 
@@ -34,9 +35,8 @@ def identify(
     return lesson, work
 
 
-def choose(folder: ClassFolder, student: str, lesson: str) -> tuple[NotebookNode, list[str]]:
+def choose(folder: ClassFolder, place: Path, lesson: str) -> tuple[NotebookNode, list[str]]:
     """The one with the most answers, then the one with the lesson's own name; and any notes."""
-    place = folder.path("submitted", student, lesson)
     _require_timestamp(folder, place)
     files = [file for file in files_in_folder(place) if file.name not in NBGRADERS_FILES]
     if [file.name for file in files] == [REFUSAL_FILE]:

@@ -3,7 +3,7 @@
 import io
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -26,11 +26,12 @@ from sparkcourse.classroom.intake.sender import Sender
 from sparkcourse.classroom.intake.senders import with_senders
 from sparkcourse.classroom.intake.storing import (
     Submission,
+    finish_storing,
     reason_to_keep_the_earlier,
+    set_aside,
     store,
-    stored,
 )
-from sparkcourse.classroom.intake.uploads import File, files_in_folder, files_in_zip
+from sparkcourse.classroom.intake.uploads import File, contents_of, files_in_folder, files_in_zip
 
 _LONGEST_NAME = 200  # bytes; file systems stop at 255
 
@@ -44,6 +45,19 @@ class Intake:
     """Sentences about files that were not graded."""
     replaced: list[str] = field(default_factory=list)
     """A sentence for each piece of work that took the place of earlier work."""
+    filed: set[str] = field(default_factory=set)
+    """The students whose work was filed."""
+
+    def hand_in(self, new: Submission, folder: ClassFolder) -> None:
+        if reason := reason_to_keep_the_earlier(new, folder):
+            self.strays.append(
+                f"from {new.student}: {reason}, so the earlier {new.lesson} stands, "
+                f"and this is kept as {set_aside(new, folder)}"
+            )
+            return
+        self.filed.add(new.student)
+        if earlier := store(new, folder):
+            self.replaced.append(f"{new.student} {new.lesson}: new work replaces {earlier}")
 
 
 @dataclass
@@ -57,14 +71,22 @@ class _Work:
     problems: list[tuple[File, str]] = field(default_factory=list)
 
 
-def take_in(download: Path, folder: ClassFolder, lesson: str | None = None) -> Intake:
+def take_in(
+    download: Path,
+    folder: ClassFolder,
+    lesson: str | None = None,
+    before_filing: Callable[[Sequence[Sender]], None] = lambda _: None,
+    without: Path | None = None,
+) -> Intake:
     """Copies; the download is never changed, and what is replaced moves to `superseded`.
 
-    `lesson` says that the whole download is the assignment for that lesson.
+    `lesson` says that the whole download is the assignment for that lesson. `without` is a folder
+    inside the download to leave out, which is the class folder unless another is given.
     """
+    finish_storing(folder)
     intake, by_sender = Intake(), defaultdict(list)
     with ExitStack() as stack:
-        files = _files_in(download, folder, stack)
+        files = _files_in(download, without or folder.root, stack)
         intake.strays += [f"{'/'.join(f.parts)} {f.refusal}" for f in files if f.leaves_archive]
         inside = [file for file in files if not file.leaves_archive]
         for sender, file in with_senders(inside, folder.masters):
@@ -79,6 +101,7 @@ def take_in(download: Path, folder: ClassFolder, lesson: str | None = None) -> I
                 "or Blackboard with its files named as they came.",
             )
         intake.senders = list(by_sender)
+        before_filing(intake.senders)
         # An LMS's download is of one assignment, so most of the class shows which lesson was set.
         # Each student's files are read twice, so that only one student's are in memory at a time.
         counts = Counter(name for own in by_sender.values() for name in _sort(own, folder).lessons)
@@ -89,9 +112,9 @@ def take_in(download: Path, folder: ClassFolder, lesson: str | None = None) -> I
     return intake
 
 
-def _files_in(download: Path, folder: ClassFolder, stack: ExitStack) -> list[File]:
+def _files_in(download: Path, without: Path, stack: ExitStack) -> list[File]:
     if download.is_dir():
-        return list(files_in_folder(download, without=folder.root))
+        return list(files_in_folder(download, without))
     try:
         stream = stack.enter_context(download.open("rb"))
         return files_in_zip(download.name, stream, MOST_BYTES_IN_A_DOWNLOAD)
@@ -139,11 +162,8 @@ def _file_work(
         return file.parts[:1] if file.parts[0] in folder.masters else ()
 
     def hand_in(lesson: str, contents: dict[str, bytes], files: Sequence[File]) -> None:
-        new = Submission(sender.id, lesson, contents, max(file.modified for file in files))
-        if reason := reason_to_keep_the_earlier(new, folder):
-            intake.strays.append(f"from {sender.id}: {reason}, so the earlier {lesson} stands")
-        elif earlier := store(new, folder):
-            intake.replaced.append(f"{sender.id} {lesson}: new work replaces {earlier}")
+        modified = max(file.modified for file in files)
+        intake.hand_in(Submission(sender.id, lesson, contents, modified), folder)
 
     for lesson, found in work.lessons.items():
         expected = [file for file in found if lesson in (meant_for(file) or [lesson])]
@@ -151,7 +171,7 @@ def _file_work(
         contents = _contents(expected or found, work.others)
         if not target.exists() or (expected and not work.is_in_place):
             hand_in(lesson, contents, expected or found)
-        elif not expected and contents != stored(target):
+        elif not expected and contents != contents_of(target):
             intake.strays.append(
                 f"from {sender.id}: {found[0].name} is lesson {lesson}, sent as another, "
                 "so their earlier work on that lesson stands"

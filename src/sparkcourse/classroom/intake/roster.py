@@ -41,6 +41,12 @@ class Person:
     def email(self) -> str:
         return _first(self.cells, ("email", "emailaddress"))
 
+    @cached_property
+    def lasting_ids(self) -> dict[str, str]:
+        """Moodle's identifier is not one of them, because each assignment gives new ones."""
+        cells = {**self.cells, "email": self.email, "emailaddress": "", "identifier": ""}
+        return {heading: _id_key(cells[heading]) for heading in _IDS if cells.get(heading)}
+
 
 @dataclass(frozen=True)
 class Roster:
@@ -73,6 +79,23 @@ class Roster:
         endings = [letters("".join(parts[first:])) for first in range(len(parts))]
         names = {key for e in endings for key in (f"name {e}", f"anonymous {e}{sender.lms_number}")}
         return [person for person in listed if names & set(_keys(person))]
+
+    def named(self, sender: Sender) -> list[Person]:
+        """Those whom this roster takes the sender for, whichever assignment it was made for."""
+        if _is_from_moodle(sender):
+            return self._index.get(f"name {letters(sender.name or '')}", [])
+        return self.matches(sender)
+
+    def same_as(self, person: Person) -> Person | None:
+        """The entry for someone from an earlier roster, found by an id or else by their name."""
+        known = person.lasting_ids
+        found = [other for other in self.people if known.items() & other.lasting_ids.items()]
+        if not found:
+            namesakes = self._index.get(f"name {letters(person.name)}", [])
+            found = [other for other in namesakes if not known.keys() & other.lasting_ids.keys()]
+        if len(found) > 1:
+            found = [other for other in found if other.id == person.id]
+        return found[0] if len(found) == 1 else None
 
     def matches(self, sender: Sender) -> list[Person]:
         """By a number or login if one fits, and only then by name."""

@@ -1,8 +1,8 @@
-"""Puts a submission under `submitted`, if it deserves the place of the one that is there."""
+"""Puts a submission under `submitted` if it deserves the place, and keeps it either way."""
 
 import io
 import os
-import tempfile
+import shutil
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,10 +14,12 @@ from nbgrader.utils import parse_utc
 
 from sparkcourse.classroom.errors import CannotGrade, Unreadable
 from sparkcourse.classroom.folder import ClassFolder
-from sparkcourse.classroom.intake.choice import identify
-from sparkcourse.classroom.intake.uploads import File
+from sparkcourse.classroom.intake.choice import TIMESTAMP_FILE, identify
+from sparkcourse.classroom.intake.uploads import File, contents_of
 from sparkcourse.course.files import write_whole
 from sparkcourse.course.rebuild import count_answers
+
+_COMPLETE = ".complete"
 
 
 @dataclass(frozen=True)
@@ -31,49 +33,60 @@ class Submission:
 
 def reason_to_keep_the_earlier(new: Submission, folder: ClassFolder) -> str | None:
     target = folder.path("submitted", new.student, new.lesson)
-    if not target.exists() or (contents := stored(target)) == new.contents:
+    if not target.exists() or (contents := contents_of(target)) == new.contents:
         return None
     if _is_older(new, contents, target):
         return "this work is older than what was handed in before"
-    if _answers(new.contents, new.lesson, folder) == 0 and _answers(contents, new.lesson, folder):
+    answers = partial(answers_among, lesson=new.lesson, folder=folder)
+    if answers(new.contents) == 0 and answers(contents):
         return "this notebook has no answer in it"
     return None
 
 
 def store(new: Submission, folder: ClassFolder) -> Path | None:
     """Returns where any earlier work went, which it does only once the new work is on the disk."""
-    target, earlier = folder.path("submitted", new.student, new.lesson), None
-    if target.exists() and stored(target) == new.contents:
+    target = folder.path("submitted", new.student, new.lesson)
+    if target.exists() and contents_of(target) == new.contents:
         return None
-    target.parent.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as drafts:
-        (draft := Path(drafts, "new")).mkdir()
-        for name, data in new.contents.items():
-            write_whole(draft / name, data)
-            os.utime(draft / name, (new.modified, new.modified))
-        if target.exists():
-            kept = folder.root / "superseded" / new.student / new.lesson
-            kept.mkdir(parents=True, exist_ok=True)
-            earlier = target.rename(next(p for n in count(1) if not (p := kept / str(n)).exists()))
-        draft.rename(target)
-    return earlier and earlier.relative_to(folder.root)
+    complete = target.with_name(f".{new.lesson}{_COMPLETE}")
+    write_folder(complete, new.contents, new.modified)
+    return _move_into_place(complete, folder)
 
 
-def stored(target: Path) -> dict[str, bytes]:
-    return {path.name: path.read_bytes() for path in target.iterdir() if path.is_file()}
+def finish_storing(folder: ClassFolder) -> None:
+    """A run that stopped between moving the old work out and the new work in left neither."""
+    for complete in folder.submitted.glob(f"*/.*{_COMPLETE}"):
+        _move_into_place(complete, folder)
 
 
-def _is_older(new: Submission, earlier: Mapping[str, bytes], target: Path) -> bool:
-    """By the time that `nbgrader submit` wrote, if both have one, or else by the files' dates."""
-    stamps = [contents.get("timestamp.txt", b"") for contents in (new.contents, earlier)]
-    with suppress(ValueError, OverflowError):
-        new_time, earlier_time = (parse_utc(stamp.decode().strip()) for stamp in stamps)
-        return bool(new_time < earlier_time)
-    # A zip keeps only even seconds.
-    return any(new.modified + 2 < (target / name).stat().st_mtime for name in earlier)
+def set_aside(work: Submission, folder: ClassFolder) -> Path:
+    """Keeps work that is not the student's latest under `superseded`, once, and says where."""
+    kept = superseded_work(folder, work.student, work.lesson)
+    place = next((each for each in kept if contents_of(each) == work.contents), None)
+    if place is None:
+        place = _free_place(folder, work.student, work.lesson)
+        write_folder(place, work.contents, work.modified)
+    return place.relative_to(folder.root)
 
 
-def _answers(contents: Mapping[str, bytes], lesson: str, folder: ClassFolder) -> int | None:
+def superseded_work(folder: ClassFolder, student: str, lesson: str) -> list[Path]:
+    return sorted(folder.superseded(student, lesson).glob("[0-9]*/"))
+
+
+def write_folder(place: Path, contents: Mapping[str, bytes], modified: float | None = None) -> None:
+    """The folder appears with all its files, or not at all."""
+    draft = place.with_name(f".{place.name}.draft")
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(parents=True)
+    for name, data in contents.items():
+        write_whole(draft / name, data)
+        if modified is not None:
+            os.utime(draft / name, (modified, modified))
+    shutil.rmtree(place, ignore_errors=True)
+    draft.rename(place)
+
+
+def answers_among(contents: Mapping[str, bytes], lesson: str, folder: ClassFolder) -> int | None:
     """The most that any of its notebooks has, or None if that cannot be told."""
     files = (File((name,), len(data), partial(io.BytesIO, data)) for name, data in contents.items())
     counts = []
@@ -82,3 +95,28 @@ def _answers(contents: Mapping[str, bytes], lesson: str, folder: ClassFolder) ->
             _, work = identify(file, folder.masters, lesson)
             counts.append(count_answers(folder.edition(lesson), work))
     return max(counts, default=None)
+
+
+def _move_into_place(complete: Path, folder: ClassFolder) -> Path | None:
+    student, lesson = complete.parent.name, complete.name[1:].removesuffix(_COMPLETE)
+    target, earlier = folder.path("submitted", student, lesson), None
+    if target.exists():
+        earlier = target.rename(_free_place(folder, student, lesson))
+    complete.rename(target)
+    return earlier and earlier.relative_to(folder.root)
+
+
+def _free_place(folder: ClassFolder, student: str, lesson: str) -> Path:
+    kept = folder.superseded(student, lesson)
+    kept.mkdir(parents=True, exist_ok=True)
+    return next(place for number in count(1) if not (place := kept / str(number)).exists())
+
+
+def _is_older(new: Submission, earlier: Mapping[str, bytes], target: Path) -> bool:
+    """By the time that `nbgrader submit` wrote, if both have one, or else by the files' dates."""
+    stamps = [contents.get(TIMESTAMP_FILE, b"") for contents in (new.contents, earlier)]
+    with suppress(ValueError, OverflowError):
+        new_time, earlier_time = (parse_utc(stamp.decode().strip()) for stamp in stamps)
+        return bool(new_time < earlier_time)
+    # A zip keeps only even seconds.
+    return any(new.modified + 2 < (target / name).stat().st_mtime for name in earlier)

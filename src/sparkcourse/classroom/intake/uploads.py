@@ -7,6 +7,7 @@ import stat
 import time
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -14,7 +15,12 @@ from typing import IO
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 from sparkcourse.classroom.errors import Unreadable
-from sparkcourse.classroom.intake.limits import MB, MOST_BYTES_IN_A_FILE, MOST_FILES_IN_AN_ARCHIVE
+from sparkcourse.classroom.intake.limits import (
+    MB,
+    MOST_BYTES_FROM_A_STUDENT,
+    MOST_BYTES_IN_A_FILE,
+    MOST_FILES_IN_AN_ARCHIVE,
+)
 
 # RuntimeError is for a password, or a kind of compression that Python lacks.
 _BROKEN = (OSError, BadZipFile, EOFError, RuntimeError, ValueError, zlib.error, lzma.LZMAError)
@@ -71,6 +77,19 @@ def files_in_folder(root: Path, without: Path | None = None) -> Iterator[File]:
                 on_disk=path,
                 modified=status.st_mtime,
             )
+
+
+def contents_of(place: Path) -> dict[str, bytes]:
+    """A submission's files by their paths, without any that may not be read or that do not fit."""
+    contents, room = {}, MOST_BYTES_FROM_A_STUDENT
+    for file in sorted(
+        files_in_folder(place), key=lambda file: (not file.may_be_notebook, file.size)
+    ):
+        with suppress(Unreadable):
+            if file.size <= room:
+                contents["/".join(file.parts)] = file.read()
+                room -= file.size
+    return contents
 
 
 def files_in_zip(name: str, stream: IO[bytes], most_bytes: int) -> list[File]:

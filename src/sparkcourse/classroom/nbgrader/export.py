@@ -4,12 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from nbgrader.coursedir import CourseDirectory
 from nbgrader.plugins import ExportPlugin
 
 from sparkcourse.classroom.folder import ClassFolder
-from sparkcourse.classroom.intake.roster import read_roster
+from sparkcourse.classroom.ledger.opening import open_ledger
+from sparkcourse.classroom.reports.moves import tell_moves
 from sparkcourse.classroom.reports.scores import scores_of
+from sparkcourse.classroom.reports.sentences import late_work
 from sparkcourse.classroom.reports.sheets import grades_sheet
 from sparkcourse.course.files import write_whole
 
@@ -18,9 +19,11 @@ class ExportWithStatus(ExportPlugin):  # type: ignore[misc]
     """For `nbgrader export`, whose own sheet shows a failure as 0."""
 
     def export(self, gradebook: Any) -> None:
-        folder = ClassFolder(CourseDirectory(config=self.config))
-        roster = read_roster(folder.roster_file) if folder.roster_file.exists() else None
-        table = scores_of(folder, roster)
+        with open_ledger(ClassFolder.configured_by(self.config)) as ledger:
+            table = scores_of(ledger)
+            tell_moves(ledger, table, self.log.warning)
+        for sentence in late_work(table.standings.values()):
+            self.log.warning(sentence)
         rows = [
             row
             for row in table.rows

@@ -1,21 +1,31 @@
-"""nbgrader's feedback page, made to need no network and to name its exercises."""
+"""Makes `nbgrader generate_feedback` write the same page as `sparkcourse grade` does."""
 
-import re
+from functools import cached_property
 from typing import Any
 
 from nbconvert.exporters import HTMLExporter
-from nbformat import NotebookNode
 
-_HEAD = (
-    '<meta http-equiv="Content-Security-Policy" '
-    "content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">"
-    "<style>.anchor-link{display:none}</style>"
-)
+from sparkcourse.classroom.errors import NoScore
+from sparkcourse.classroom.folder import ClassFolder
+from sparkcourse.classroom.ledger.opening import open_ledger
+from sparkcourse.classroom.reports.feedback import feedback_page
+from sparkcourse.classroom.reports.scores import Scores, scores_of
 
 
-class OfflineFeedback(HTMLExporter):
-    def from_notebook_node(self, nb: NotebookNode, resources: Any = None, **options: Any) -> Any:
-        page, resources = super().from_notebook_node(nb, resources, **options)
-        page = re.sub(r"(?s)<script\b.*?</script>", "", page)  # MathJax, from a CDN
-        page = re.sub(r'(href="#(?:check_)?(\w+)">)Test cell<', r"\1\2<", page)
-        return page.replace("<head>", f"<head>\n{_HEAD}", 1), resources
+class FeedbackPage(HTMLExporter):
+    def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
+        student, lesson = resources["nbgrader"]["student"], resources["nbgrader"]["assignment"]
+        standing = self._scores.standings[student, lesson]
+        if standing.latest is None:
+            raise NoScore(standing.status)
+        page = feedback_page(self._folder, standing, self._scores.name_of(student, lesson))
+        return page, {**resources, "output_extension": ".html"}
+
+    @cached_property
+    def _folder(self) -> ClassFolder:
+        return ClassFolder.configured_by(self.config)
+
+    @cached_property
+    def _scores(self) -> Scores:
+        with open_ledger(self._folder) as ledger:
+            return scores_of(ledger)

@@ -1,14 +1,16 @@
-"""The one-page class report: what to teach again, and what needs a look."""
+"""The one-page class report: what needs a look, what to teach again, and everyone's scores."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from statistics import median
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
-from sparkcourse.classroom.reports.scores import GRADED, MISSING, NEEDS_MARKING, Row, Scores
-from sparkcourse.display.markup import prose
+from sparkcourse.classroom.folder import ClassFolder
+from sparkcourse.classroom.intake.roster import letters
+from sparkcourse.classroom.ledger.standing import GRADED, NEEDS_MARKING, Attempt
+from sparkcourse.classroom.reports.pages import render
+from sparkcourse.classroom.reports.scores import MISSING, Row, Scores
+from sparkcourse.classroom.reports.sentences import notes_on
 
 MISTAKES_SHOWN = 3
 
@@ -22,33 +24,40 @@ class Tally:
         return 100 * self.statuses[status] / self.statuses.total()
 
 
-def class_report(table: Scores, strays: Sequence[str]) -> str:
-    templates = Environment(
-        loader=PackageLoader("sparkcourse.classroom.reports"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters["prose"] = prose
-    scored = [row for row in table.rows if row.score is not None]
-    return templates.get_template("report.html").render(
+def class_report(folder: ClassFolder, table: Scores) -> str:
+    students = defaultdict(list)
+    for row in table.rows:
+        students[letters(row.name or row.student_id), row.student_id].append(row)
+    return render(
+        "report.html",
         lessons=[
             _lesson(name, most, [row for row in table.rows if row.lesson == name])
             for name, most in table.max_scores.items()
         ],
+        students=[rows for _, rows in sorted(students.items())],
+        with_feedback={
+            key
+            for key, standing in table.standings.items()
+            if standing.latest and folder.feedback_page(*key).exists()
+        },
         to_look_at=[r for r in table.rows if r.status not in (GRADED, MISSING, NEEDS_MARKING)],
-        noted=[row for row in scored if row.record.notes or row.late_penalty],
-        strays=strays,
-        not_isolated=sum(not row.record.isolated for row in scored),
+        noted=[
+            (row, notes) for row in table.rows if row.standing and (notes := notes_on(row.standing))
+        ],
+        notices=table.notices,
+        not_isolated=sum(not work.record.isolated for work in _counted(table.rows)),
         mistakes_shown=MISTAKES_SHOWN,
     )
+
+
+def _counted(rows: Sequence[Row]) -> list[Attempt]:
+    return [row.standing.counted for row in rows if row.standing and row.standing.counted]
 
 
 def _lesson(name: str, most: float, rows: Sequence[Row]) -> dict[str, object]:
     scores = [row.score for row in rows if row.score is not None]
     tallies: dict[str, Tally] = defaultdict(Tally)
-    for result in (result for row in rows for result in row.record.results):
+    for result in (result for work in _counted(rows) for result in work.record.results):
         tallies[result.exercise].statuses[result.status] += 1
         if result.mistake:
             tallies[result.exercise].mistakes[result.mistake, result.diagnosis] += 1

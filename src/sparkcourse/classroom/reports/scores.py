@@ -1,16 +1,16 @@
-"""Where each student stands in each lesson: the gradebook, our records and the roster, joined."""
+"""The table of scores: each submission's standing, credited to the people on the roster."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
-from sparkcourse.classroom.folder import ClassFolder
-from sparkcourse.classroom.intake.roster import Person, Roster
+from sparkcourse.classroom.intake.matching import Key, Match, match
+from sparkcourse.classroom.intake.roster import Person, Roster, read_roster
 from sparkcourse.classroom.intake.sender import Sender
-from sparkcourse.classroom.records import NOT_GRADED, Record
+from sparkcourse.classroom.ledger.book import Ledger, Notice
+from sparkcourse.classroom.ledger.standing import GRADED, Standing, standing_of
 
-GRADED, MISSING, NEEDS_MARKING = "graded", "missing", "needs marking"
+MISSING = "missing"
 
 
 @dataclass(frozen=True)
@@ -23,8 +23,8 @@ class Row:
     name: str = ""
     sender_id: str = ""
     """Its name in the gradebook and in folders, which a roster never changes."""
-    late_penalty: float = 0
-    record: Record = field(default_factory=Record)
+    person: Person | None = None
+    standing: Standing | None = None
 
 
 @dataclass(frozen=True)
@@ -32,82 +32,87 @@ class Scores:
     rows: list[Row]
     max_scores: dict[str, float]
     roster: Roster | None
-    unmatched: dict[str, str]
-    """Why, by sender's id."""
-    senders: dict[str, Sender]
+    standings: dict[Key, Standing]
+    senders: dict[Key, Sender]
+    matches: dict[Key, Match]
+    """Empty if there is no roster."""
+    notices: list[Notice]
+
+    def credited(self, student: str, lesson: str) -> list[Person]:
+        found = self.matches.get((student, lesson))
+        return list(found.people) if found and not found.problem else []
+
+    def name_of(self, student: str, lesson: str) -> str:
+        """The roster's name for one student, and the download's for a group or a stranger."""
+        people = self.credited(student, lesson)
+        return (len(people) == 1 and people[0].name) or self.senders[student, lesson].name or ""
 
 
-def scores_of(
-    folder: ClassFolder, roster: Roster | None, unplaced: Sequence[tuple[str, str]] = ()
-) -> Scores:
-    submissions = folder.submissions()
-    with folder.gradebook() as gradebook:
-        senders = {s.id: Sender(s.id, s.last_name, s.lms_user_id) for s in gradebook.students}
-        known = {assignment.name: assignment.max_score for assignment in gradebook.assignments}
-        rows = [_row(folder, gradebook, *submission, known) for submission in submissions]
-    max_scores = {lesson: known.get(lesson, 0) for lesson in sorted({row.lesson for row in rows})}
-    rows += [
-        Row(student, "", None, None, status, sender_id=student) for student, status in unplaced
-    ]
-    senders = {row.sender_id: senders.get(row.sender_id, Sender(row.sender_id)) for row in rows}
-    rows = [replace(row, name=senders[row.sender_id].name or "") for row in rows]
-    unmatched: dict[str, str] = {}
+def scores_of(ledger: Ledger) -> Scores:
+    folder, notices = ledger.folder, ledger.notices()
+    roster = read_roster(folder.roster_file) if folder.roster_file.exists() else None
+    standings = {key: standing_of(ledger, *key) for key in folder.submissions()}
+    max_scores = {
+        lesson: assignment.max_score if (assignment := ledger.assignment(lesson)) else 0
+        for lesson in sorted({lesson for _, lesson in standings})
+    }
+    by_sender = {key: _row(standing, max_scores[key[1]]) for key, standing in standings.items()}
+    for notice in (notice for notice in notices if notice.student and not notice.is_settled):
+        by_sender[notice.student, ""] = Row(notice.student, "", None, None, notice.sentence)
+    senders = {key: ledger.sender(key[0]) for key in by_sender}
+    by_sender = {
+        key: replace(row, name=senders[key].name or "", sender_id=key[0])
+        for key, row in by_sender.items()
+    }
+    rows, matches = list(by_sender.values()), {}
     if roster:
-        rows, unmatched = _with_roster(rows, senders, roster, max_scores)
+        unreadable = {key for key, row in by_sender.items() if row.status.startswith("unreadable")}
+        matches = match(senders, roster, ledger.matches(), unreadable)
+        rows = _credited(by_sender, matches) + _without_work(roster, matches, max_scores)
     rows.sort(key=lambda row: (row.student_id, row.lesson))
-    return Scores(rows, max_scores, roster, unmatched, senders)
+    return Scores(rows, max_scores, roster, standings, senders, matches, notices)
 
 
-def _row(
-    folder: ClassFolder, gradebook: Any, student: str, lesson: str, max_scores: dict[str, float]
-) -> Row:
-    record = folder.record(student, lesson)
-    row = Row(student, lesson, None, max_scores.get(lesson), NOT_GRADED, "", student, 0, record)
-    if record.problem or not is_in_gradebook(gradebook, student, lesson):
-        return replace(row, status=record.problem or NOT_GRADED)
-    notebook = gradebook.find_submission_notebook(lesson, lesson, student)
-    statuses = [f"flagged: {'; '.join(record.flags[:3])}"] * bool(record.flags)
-    if any(grade.auto_score is None and grade.manual_score is None for grade in notebook.grades):
-        statuses.insert(0, NEEDS_MARKING)
-    penalty = notebook.late_submission_penalty or 0
-    status = "; ".join(statuses) or GRADED
-    return replace(row, score=max(notebook.score - penalty, 0), status=status, late_penalty=penalty)
+def keep_matches(ledger: Ledger, table: Scores) -> None:
+    """Not those of unreadable work, whose place a file that is sent again must be able to take."""
+    for key, standing in table.standings.items():
+        if (people := table.credited(*key)) and not standing.status.startswith("unreadable"):
+            ledger.keep_match(*key, people)
+    ledger.commit()
 
 
-def is_in_gradebook(gradebook: Any, student: str, lesson: str) -> bool:
-    return any(found.name == lesson for found in gradebook.student_submissions(student))
+def _row(standing: Standing, most: float) -> Row:
+    row = Row(standing.student, standing.lesson, None, most, standing.status, standing=standing)
+    counted = standing.counted
+    return replace(row, score=counted.score, max_score=counted.most) if counted else row
 
 
-def _with_roster(
-    rows: Sequence[Row], senders: dict[str, Sender], roster: Roster, max_scores: dict[str, float]
-) -> tuple[list[Row], dict[str, str]]:
-    """Work that could be either of two people's goes to neither, and both are told apart."""
-    matches = {id_: roster.matches(sender) for id_, sender in senders.items()}
-    claims: dict[tuple[Person, str], list[Row]] = defaultdict(list)
-    for row in rows:
-        for person in matches[row.sender_id]:
-            claims[person, row.lesson].append(row)
-    joined: list[Row] = []
-    unmatched: dict[str, str] = {}
-    settled: set[tuple[Person, str]] = set()
-    for row in rows:
-        people = matches[row.sender_id]
-        is_clear = len(people) == 1 or bool(roster.group(senders[row.sender_id]))
-        if is_clear and all(len(claims[person, row.lesson]) == 1 for person in people):
-            joined += [replace(row, student_id=person.id, name=person.name) for person in people]
-            settled.update((person, row.lesson) for person in people)
-            continue
-        ids = " or ".join(person.id for person in people)
-        why = "matches nobody on the roster"
-        if people:
-            why = f"could be {ids}" if len(people) > 1 else f"is not the only match for {ids}"
-        unmatched[row.sender_id] = why
-        status = f"unmatched: {why}" + f"; {row.status}" * (row.status != GRADED)
-        joined.append(replace(row, status=status))
+def _credited(rows: Mapping[Key, Row], matches: Mapping[Key, Match]) -> list[Row]:
+    joined = []
+    for key, row in rows.items():
+        if problem := matches[key].problem:
+            status = f"unmatched: {problem}" + f"; {row.status}" * (row.status != GRADED)
+            joined.append(replace(row, status=status))
+        else:
+            people = matches[key].people
+            joined += [replace(row, student_id=p.id, name=p.name, person=p) for p in people]
+    return joined
+
+
+def _without_work(
+    roster: Roster, matches: Mapping[Key, Match], max_scores: Mapping[str, float]
+) -> list[Row]:
+    settled, possible = set(), defaultdict(list)
+    for (sender, lesson), found in matches.items():
+        for person in found.people:
+            possible[person, lesson].append(sender)
+            if not found.problem:
+                settled.add((person, lesson))
+    rows = []
     for person in roster.people:
         for lesson, most in max_scores.items():
             if (person, lesson) not in settled:
-                rivals = " or ".join(row.sender_id for row in claims[person, lesson])
-                status = f"unmatched: may have sent {rivals}" if rivals else MISSING
-                joined.append(Row(person.id, lesson, None, most, status, person.name))
-    return joined, unmatched
+                senders = " or ".join(possible[person, lesson])
+                status = f"unmatched: may have sent {senders}" if senders else MISSING
+                rows.append(Row(person.id, lesson, None, most, status, person.name, person=person))
+    return rows

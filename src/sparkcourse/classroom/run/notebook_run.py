@@ -1,8 +1,8 @@
 """Runs a rebuilt notebook so that each answer gets the marks that it deserves.
 
 The first pass skips the teaching cells. A test that fails, and might have passed with them or with
-a helper further down, is tried again in a second. A cell that kills the process is left out, and
-the rest go on in a new one.
+a helper further down, is tried again in a second, and so is code that a person will mark. A cell
+that kills the process is left out, and the rest go on in a new one.
 """
 
 import re
@@ -16,6 +16,7 @@ from nbgrader.utils import has_failed, is_grade, is_locked
 
 from sparkcourse.classroom.errors import Failed
 from sparkcourse.classroom.records import Record, Result
+from sparkcourse.classroom.run.answers import answers_in, is_marked_by_hand
 from sparkcourse.classroom.run.names import names_assigned, names_needed
 from sparkcourse.classroom.run.process import Ended, Process, Reply
 from sparkcourse.classroom.run.roles import Role
@@ -32,6 +33,7 @@ _SOMETHING_IS_MISSING = re.compile(
 class Step:
     cell: NotebookNode
     role: Role
+    is_read_by_a_marker: bool = False
 
     @property
     def label(self) -> str:
@@ -47,6 +49,12 @@ class Step:
 
 def plan(notebook: NotebookNode, edition: NotebookNode) -> list[Step]:
     """The code cells, with the set-up cell first."""
+    by_hand = {
+        written.id
+        for cell, answer in answers_in(notebook, edition)
+        if is_marked_by_hand(cell)
+        for written in answer
+    }
     ours, present = ({cell.id for cell in each.cells} for each in (edition, notebook))
 
     def role(cell: NotebookNode) -> Role:
@@ -62,8 +70,8 @@ def plan(notebook: NotebookNode, edition: NotebookNode) -> list[Step]:
 
     steps = [
         step
-        for step in (Step(cell, role(cell)) for cell in notebook.cells if cell.cell_type == "code")
-        if step.cell.source.strip()
+        for step in (Step(cell, role(cell), cell.id in by_hand) for cell in notebook.cells)
+        if step.cell.cell_type == "code" and step.cell.source.strip()
         if step.role is not Role.TEACHING or edited_version_of(step.cell.id) not in present
     ]
     return sorted(steps, key=lambda step: step.role is not Role.SETUP)
@@ -79,6 +87,7 @@ class NotebookRun:
     _notes: list[str] = field(default_factory=list)
     _results: dict[str, Result] = field(default_factory=dict)
     _fatal: set[str] = field(default_factory=set)
+    _limits_met: dict[str, str] = field(default_factory=dict)
     _started: float = field(default_factory=time.monotonic)
 
     def run(self, steps: Sequence[Step]) -> Record:
@@ -88,7 +97,22 @@ class NotebookRun:
             self._notes.append("an answer may use names from other cells, so all of them were run")
             self._run_pass(again)
         flags, notes = (list(dict.fromkeys(found)) for found in (self._flags, self._notes))
-        return Record(None, flags, notes, list(self._results.values()))
+        return Record(flags=flags, notes=notes, results=list(self._results.values()))
+
+    def doubts(self, steps: Sequence[Step]) -> dict[str, str]:
+        """After a run: the tests that may have failed only for lack of time or memory, and why."""
+        doubts, above = {}, None
+        for step in steps:
+            limit = self._limits_met.get(step.cell.id)
+            if step.role is not Role.TEST:
+                above = limit or above
+            elif has_failed(step.cell) and (limit or (above and not self._is_explained(step))):
+                doubts[step.label] = limit or str(above)
+        return doubts
+
+    def _is_explained(self, test: Step) -> bool:
+        results = [self._results[name] for name in test.exercises if name in self._results]
+        return any(result.mistake or result.status == "not attempted" for result in results)
 
     def _second_pass(self, steps: Sequence[Step]) -> list[Step]:
         def sources(among: Sequence[Step], *roles: Role) -> list[str]:
@@ -110,7 +134,12 @@ class NotebookRun:
                 if needed & names_assigned(later) or (misses and sources(below, Role.OWN)):
                     at_the_end += [*[s for s in above if s.role is Role.ANSWER][-1:], test]
         again = in_place + at_the_end
-        return again if any(step.role is Role.TEST for step in again) else []
+        misleads_its_marker = sources(steps, Role.TEACHING) and any(
+            _SOMETHING_IS_MISSING.search(str(step.cell.outputs))
+            for step in steps
+            if step.is_read_by_a_marker
+        )
+        return again if misleads_its_marker or any(s.role is Role.TEST for s in again) else []
 
     def _deserves_another_try(self, test: Step) -> bool:
         statuses = {self._results[name].status for name in test.exercises if name in self._results}
@@ -124,7 +153,8 @@ class NotebookRun:
         reached = 0
 
         def marks_remain() -> bool:
-            return any(self._is_due(step) for step in steps[reached:] if is_grade(step.cell))
+            marked = (s for s in steps[reached:] if s.role is Role.TEST or s.is_read_by_a_marker)
+            return any(map(self._is_due, marked))
 
         while marks_remain():
             with self.start_process() as process:
@@ -158,7 +188,7 @@ class NotebookRun:
             if step.role is Role.SETUP:
                 raise Failed(f"the course's set-up cell {how}") from None
             step.cell.outputs = [error_output(f"This cell {how}.")]
-            self._notes.append(f"{step.label} {how}")
+            self._meet_limit(step, str(how))
             self._judge(step, None)
             return False
         if step.role is Role.SETUP and not reply.succeeded:
@@ -168,12 +198,19 @@ class NotebookRun:
         step.cell.outputs = as_outputs(shown, keep_cards=step.role in (Role.TEST, Role.TEACHING))
         if reply.timed_out:
             step.cell.outputs.append(error_output(f"Stopped after {seconds:g} seconds."))
-            self._notes.append(f"{step.label} was stopped after {seconds:g} seconds")
-        if not reply.spark_lives:
-            self._notes.append(f"{step.label} stopped Spark")
+            self._meet_limit(step, f"was stopped after {seconds:g} seconds")
+        elif reply.answer_timed_out:
+            self._meet_limit(step, "ran out of time")
+        elif not reply.spark_lives:
+            self._meet_limit(step, "stopped Spark")
         self._flags += [f"{step.label} {flag}" for flag in reply.flags[:5]]
         self._judge(step, reply)
         return reply.spark_lives
+
+    def _meet_limit(self, step: Step, how: str) -> None:
+        """A process that died counts too, because that is how a machine short of memory shows."""
+        self._limits_met[step.cell.id] = f"{step.label} {how}"
+        self._notes.append(f"{step.label} {how}")
 
     def _judge(self, step: Step, reply: Reply | None) -> None:
         """No error is not enough: the real check must have passed this very exercise."""

@@ -35,6 +35,8 @@ class Reply:
     flags: list[str]
     results: list[Result]
     spark_lives: bool
+    answer_timed_out: bool
+    """A check stopped the answer at the exercise's own time limit."""
 
     @classmethod
     def parse(cls, line: bytes) -> Self:
@@ -48,6 +50,7 @@ class Reply:
                 [_text(flag) for flag in reply["flags"]],
                 [Result(*map(_text, verdict)) for verdict in reply["verdicts"]],
                 bool(reply["spark_lives"]),
+                bool(reply["answer_timed_out"]),
             )
         except (ValueError, KeyError, TypeError, RecursionError):
             raise Ended("wrote over the grader's channel") from None
@@ -105,11 +108,9 @@ class Process:
         return Reply.parse(bytes(line))
 
     def _enforce_size(self) -> None:
-        family, used = self._family(), 0
-        for member in family:
-            with suppress(psutil.Error):
-                used += member.memory_info().rss
-        if used > self.megabytes * MB:
+        family, most = self._family(), self.megabytes * MB
+        # The first figure is far quicker to read, and is never the smaller.
+        if sum(map(_resident_bytes, family)) > most and sum(map(_own_share, family)) > most:
             raise Ended(f"used more than {self.megabytes:,} MB of memory")
         if len(family) > MOST_PROCESSES:
             raise Ended(f"started more than {MOST_PROCESSES} processes")
@@ -130,6 +131,22 @@ class Process:
         said = os.read(pipe, MB) if select.select([pipe], [], [], 0)[0] else b""
         lines = said.decode(errors="replace").strip().splitlines()
         return f" ({lines[-1][:300]})" if lines else ""
+
+
+def _resident_bytes(process: psutil.Process) -> int:
+    try:
+        return int(process.memory_info().rss)
+    except psutil.Error:
+        return 0
+
+
+def _own_share(process: psutil.Process) -> int:
+    """A page that several processes share, as forked workers do, is divided between them."""
+    try:
+        memory = process.memory_full_info()
+    except psutil.Error:
+        return _resident_bytes(process)
+    return int(getattr(memory, "pss", memory.uss))  # only Linux divides them
 
 
 def _text(value: object) -> str:

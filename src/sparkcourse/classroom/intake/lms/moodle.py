@@ -25,7 +25,8 @@ def sheet(roster: Roster, marks: Marks) -> Sheet | None:
     # Moodle would take a comment that is sent back, blank or rewrapped, for a new one.
     headings = [h for h in roster.headings if letters(h) not in ("feedbackcomments", "onlinetext")]
     keys = list(map(letters, headings))
-    is_its_own = any(map(roster.participant, marks.senders))
+    listed = [(roster.participant(sender), person) for sender, person in marks.credited]
+    is_its_own = {person in found for found, person in listed if found} == {True}
     if not {"identifier", "grade"} <= set(keys) or not is_its_own:
         return None
     maximums = (number_in(person.cells.get("maximumgrade", "")) for person in roster.people)

@@ -15,7 +15,8 @@ class Marks:
     lesson: str
     most: float
     scores: Sequence[tuple[Person, float]]
-    senders: Sequence[Sender]
+    credited: Sequence[tuple[Sender, Person]]
+    """Who sent each piece of work, and whom it is credited to."""
     title: str | None = None
     """The assignment's title in the LMS, if the instructor has given it."""
 

@@ -59,6 +59,7 @@ class CellRunner:
             "flags": self.flags,
             "verdicts": [[v.exercise, v.status, v.mistake, v.diagnosis] for v in self.verdicts],
             "spark_lives": self._spark_lives(),
+            "answer_timed_out": any(verdict.out_of_time for verdict in self.verdicts),
         }
 
     def _execute(self, source: str, seconds: float) -> tuple[bool, bool]:

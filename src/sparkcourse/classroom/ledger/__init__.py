@@ -1,0 +1,1 @@
+"""What the class folder remembers, and where each piece of work stands because of it."""
