@@ -121,9 +121,11 @@ def test_the_guides_commands_from_release_to_feedback(tmp_path, browser, open_fo
 
         mark_the_essay(open_formgrader(root))
         shell(on_time)
-        assert "is damaged" in shell(by_nbgrader, expect=1)
-        shutil.rmtree(root / "submitted/torn")
-        shell(by_nbgrader.replace(LESSON.name, f"{LESSON.name} --force"))
+        write_tree(root / "submitted", {f"wei/{LESSON.name}/renamed.ipynb": v4.writes(work)[:999]})
+        assert "renamed.ipynb is damaged" in shell(by_nbgrader, expect=1)
+        shutil.rmtree(root / "submitted/wei")
+        shutil.rmtree(root / "autograded")  # so that nbgrader grades it again, as its button does
+        shell(by_nbgrader)
         shell(f"nbgrader release_feedback {LESSON.name}")
         lab.page.locator("#refresh_assignments_list").click()
         with lab.page.expect_response("**/fetch_feedback*"):
@@ -134,6 +136,7 @@ def test_the_guides_commands_from_release_to_feedback(tmp_path, browser, open_fo
     assert "(Score: 5.0 / 8.0)" in returned.read_text()
     assert "Say why." in returned.read_text()
     assert grades(root)[student] == ("5", "graded")
+    assert grades(root)["torn"][1].startswith("unreadable: 00_start_here.ipynb is damaged")
     run("sparkcourse", "update", workspace, **jupyter_folders(tmp_path))
     updated = nbformat.read(workspace / LESSON.notebook, 4)
     assert "lazy" in cell(updated, "essay").source

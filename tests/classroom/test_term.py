@@ -281,6 +281,9 @@ def test_a_dry_run_changes_nothing_and_notices_outlast_their_run(folder, tmp_pat
 
 def test_the_pages_read_well_on_a_phone(folder, grade, tmp_path, browser):
     master = with_essay(plain_lesson())
+    cell(
+        master, "check_square"
+    ).source += "\n### BEGIN HIDDEN TESTS\nsecret = 1\n### END HIDDEN TESTS"
     links = (
         "[The next lesson](../02/02.ipynb), [a heading](#gone), [Spark](https://spark.apache.org)"
     )
@@ -316,6 +319,8 @@ def test_the_pages_read_well_on_a_phone(folder, grade, tmp_path, browser):
     assert "Feedback for Ana-Maria" in text
     assert "essay (not marked yet, out of 3.0)" in text
     assert "0.0" not in text
+    assert "assert square(3)" in text
+    assert "secret" not in text
 
     text = look_at(folder.feedback_page("ines", "plain"))
     assert "Feedback for Ines <b>Silva" in text

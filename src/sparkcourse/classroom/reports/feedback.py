@@ -1,6 +1,8 @@
 """The page that goes back to a student: their notebook as it ran, with its marks and comments."""
 
 import nbformat
+from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme
+from nbgrader.utils import is_locked
 
 from sparkcourse.classroom.changes import digest
 from sparkcourse.classroom.folder import ClassFolder
@@ -22,12 +24,16 @@ HOW_IT_WAS_GRADED = (
 def feedback_page(folder: ClassFolder, standing: Standing, name: str) -> str:
     assert standing.latest
     ran = notebook_file(folder, standing.student, standing.lesson, standing.latest.record)
+    notebook = nbformat.read(ran, as_version=4)
+    for cell in (cell for cell in notebook.cells if is_locked(cell)):
+        for hide in (ClearHiddenTests, ClearMarkScheme):
+            hide(config=folder.coursedir.config).preprocess_cell(cell, {}, 0)
     return render(
         "feedback.html",
         standing=standing,
         work=standing.latest,
         name=name or standing.student,
-        cells=nbformat.read(ran, as_version=4).cells,
+        cells=notebook.cells,
         how_it_was_graded=HOW_IT_WAS_GRADED,
     )
 
