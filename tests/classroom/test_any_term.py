@@ -58,7 +58,7 @@ class Work:
 def master(lesson, points):
     """Its first check gives student number n a mark of (n + 1) / 100, which signs their score."""
     return notebook_of(
-        starter(f"{lesson}_owner", "", "return 0.03"),
+        starter(f"{lesson}_owner", "", "return 1"),
         graded_cell("check_owner", f"{lesson}_owner()", points=1),
         starter(f"{lesson}_answer", "", "return True"),
         graded_cell("check_answer", f"assert {lesson}_answer()", points=points),

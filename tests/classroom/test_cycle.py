@@ -140,7 +140,7 @@ def test_the_guides_commands_from_release_to_feedback(tmp_path, browser, open_fo
     run("sparkcourse", "update", workspace, **jupyter_folders(tmp_path))
     updated = nbformat.read(workspace / LESSON.notebook, 4)
     assert "lazy" in cell(updated, "essay").source
-    assert cell(updated, "monthly_pay").source.endswith("# not saved")
+    assert cell(updated, "six_figure_earners").source.endswith("# not saved")
     assert (LESSON.edition.read_bytes(), LESSON.master.read_bytes()) == committed
 
 
@@ -156,8 +156,8 @@ def fetch_answer_and_submit(lab, exchange, collect):
         return reply.value.json()
 
     lab.wait_until_ready(LESSON)
-    lab.select("monthly_pay")
-    lab.type(f"{RIGHT['monthly_pay']}  # not saved")
+    lab.select("six_figure_earners")
+    lab.type(f"{RIGHT['six_figure_earners']}  # not saved")
     lab.command("nbgrader:open-assignment-list")
     assert [each["status"] for each in press(fetch, "fetch")["value"]] == ["fetched"]
     assert press(submit, "submit")["success"]

@@ -54,7 +54,7 @@ def a_nearly_full_disk():
 
 
 def filed(folder):
-    files = (path for path in folder.submitted.rglob("*") if path.is_file())
+    files = (path for path in folder.submitted.rglob("[!.]*") if path.is_file())
     return sorted(str(path.relative_to(folder.submitted)) for path in files)
 
 
@@ -127,6 +127,40 @@ def test_blackboards_receipt_names_the_student_and_the_last_attempt_counts(tmp_p
     intake = take(tmp_path, folder, files | {f"{last}.txt": receipt})
     assert [(sender.id, sender.name) for sender in intake.senders] == [("w_li", "Wei Li")]
     assert filed(folder) == [f"w_li/{LESSON.name}/new.ipynb"]
+    assert [path.name for path in folder.root.glob("superseded/**/*.ipynb")] == ["old.ipynb"]
+
+
+def test_a_blank_last_attempt_in_blackboard_replaces_nothing(tmp_path, folder):
+    first, last = (f"Lesson_501_attempt_2030-10-{day}-09-30-00_a.ipynb" for day in (14, 15))
+    for _ in range(2):
+        take(tmp_path, folder, {last: BLANK, first: WORK})
+    assert [path.read_bytes() for path in folder.root.glob("sub*/**/a.ipynb")] == [WORK]
+    assert [path.read_bytes() for path in folder.root.glob("sup*/**/a.ipynb")] == [BLANK]
+
+
+def test_canvas_numbers_tell_older_work_whatever_the_dates_of_its_files(tmp_path, folder):
+    take(tmp_path, folder, {"silvaines_501_9500_a.ipynb": WORK})
+    [stray] = take(tmp_path, folder, {"silvaines_501_9001_a.ipynb": WORK + b" "}).strays
+    assert "is older" in stray
+
+
+def test_answers_take_the_place_of_a_newer_blank(tmp_path, folder):
+    take_in(dated(tmp_path, 21, BLANK), folder)
+    assert take_in(dated(tmp_path, 14, WORK), folder).replaced
+
+
+def test_a_helper_beside_another_lessons_notebook_refuses_nothing(tmp_path, folder):
+    write_tree(folder.source, {"plain/plain.ipynb": plain_lesson()})
+    take(tmp_path, folder, {"a_1_1_a.ipynb": WORK})
+    files = {"a_1_2_a.ipynb": plain_work(), "a_1_3_helpers.py": ""}
+    take_in(write_tree(tmp_path / "week 2", files), folder, LESSON.name)
+    assert chosen(folder, "1")
+
+
+def test_a_loose_file_beside_the_class_hides_nobody(tmp_path, folder):
+    files = dict.fromkeys(["all/a_1_5_a.ipynb", "all/anon_Ab3dE_501_00_a.ipynb"], WORK)
+    take(tmp_path, folder, files | {"README.txt": ""})
+    assert [student for student, _ in folder.submissions()] == ["1", "anon_Ab3dE"]
 
 
 def test_a_canvas_link_is_unreadable_and_not_missing(tmp_path, folder):
@@ -140,6 +174,10 @@ def test_a_canvas_link_is_unreadable_and_not_missing(tmp_path, folder):
         (["ines_1_2030_a.ipynb", "omar_1_2030_a.ipynb"], "`ines` and `omar` would both be"),
         (["12-345 - Wei Li - Oct 14, 2030 930 AM/a.ipynb", "index.html"], "Brightspace"),
         (["12-345 - Wei Li - Oct 14, 2030 930 AM - a.ipynb"], "Brightspace"),
+        (["A/ines_1_5_a.ipynb", "A/omar_2_6_a.ipynb", "B/wei_3_7_a.ipynb"], "several people's"),
+        (["A/ines/a.ipynb", "A/omar/a.ipynb", "B/wei/a.ipynb"], "several people's"),
+        ([f"hw/{LESSON.name}/{name}/a.ipynb" for name in ("ines", "omar")], "several people's"),
+        (["Lesson 1_j_smith_attempt_2030-10-14-09-30-00_a.ipynb"], "username begins"),
     ],
 )
 def test_an_unknown_layout_is_refused_before_anything_is_filed(tmp_path, folder, paths, why):
@@ -291,7 +329,7 @@ def test_older_work_and_a_blank_edition_replace_nothing_and_newer_work_is_announ
     ]:
         [stray] = take_in(dated(tmp_path, day, content), folder, LESSON.name).strays
         assert why in stray
-        assert [path.read_bytes() for path in folder.submitted.glob("*/*/*")] == [WORK]
+        assert [path.read_bytes() for path in folder.submitted.glob("*/*/[!.]*")] == [WORK]
     assert take_in(dated(tmp_path, 17, other), folder).replaced == [
         f"501 {LESSON.name}: new work replaces superseded/501/{LESSON.name}/4"
     ]
@@ -322,12 +360,16 @@ def test_one_students_files_cannot_use_up_the_memory(tmp_path, folder):
     chatty = json.loads(WORK)
     output = {"output_type": "display_data", "data": {"text/plain": ["1"]}, "metadata": {}}
     chatty["cells"][1]["outputs"] = [output] * 500_000
+    bloated = json.loads(WORK)
+    bloated["cells"][1]["metadata"]["junk"] = [{}] * 1_700_000
     bomb = zipped({"a.ipynb": WORK} | {f"{n}.csv": b" " * 49 * MB for n in range(4)})
     files = {
         "cells_1_1_a.ipynb": notebook([{"cell_type": "raw", "source": ""}] * 1_500_000),
         "chatty_2_1_a.ipynb": notebook(chatty["cells"]),
         **{f"zips_3_{n}_{n}.zip": bomb for n in range(12)},
         "good_4_1_a.ipynb": WORK,
+        "meta_5_1_a.ipynb": notebook(bloated["cells"]),
+        "lists_6_1_a.ipynb": notebook([[]] * 6_000_000),
     }
     download = write_tree(tmp_path, {"download.zip": zipped(files)}) / "download.zip"
     tracemalloc.start()
@@ -338,7 +380,8 @@ def test_one_students_files_cannot_use_up_the_memory(tmp_path, folder):
         tracemalloc.stop()
     assert status(folder, "1") == "unreadable: a.ipynb has more than 2,000 cells"
     assert "takes this student's files past 200 MB" in intake.strays[0]
-    assert all(chosen(folder, student) for student in "234")
+    assert all(chosen(folder, student) for student in "2345")
+    assert "lists" in status(folder, "6")
 
 
 def test_last_weeks_notebook_sent_by_mistake_replaces_nothing(tmp_path, folder):
@@ -348,7 +391,7 @@ def test_last_weeks_notebook_sent_by_mistake_replaces_nothing(tmp_path, folder):
     mistakes = {"a_1_3_a.ipynb": BLANK, f"b_2_4_{LESSON.name}.ipynb": "torn"}
     [stray] = take(tmp_path, folder, this_week | mistakes).strays
     assert stray.endswith("so their earlier work on that lesson stands")
-    assert [path.read_bytes() for path in folder.submitted.glob("*/00*/*")] == [WORK, WORK]
+    assert [path.read_bytes() for path in folder.submitted.glob("*/00*/[!.]*")] == [WORK, WORK]
     assert ("2", "plain") in folder.submissions()
 
 

@@ -60,3 +60,32 @@ def test_a_roster_that_gives_the_work_to_someone_else_withholds_it(credit):
     credit("ID,name\n1,Wei Li\n2,Tara Rao\n", FIRST)
     [problem] = credit("ID,name\n2,Wei Li\n1,Tara Rao\n", FIRST)
     assert problem.startswith("was credited to 1, but this roster says 2")
+
+
+def test_a_number_that_canvas_does_not_list_is_not_a_namesakes(credit):
+    stranger = Sender("777", "liwei", "777")
+    assert credit("Student,ID,SIS Login ID\nWei Li,501,w\n", stranger) == [
+        "matches nobody on the roster"
+    ]
+
+
+def test_a_group_keeps_its_members_with_a_warning_when_the_roster_changes_them(tmp_path):
+    def roster(groups):
+        rows = (f"{name},{group}\n" for name, group in zip("abc", groups, strict=True))
+        (tmp_path / "roster.csv").write_text("username,group\n" + "".join(rows))
+        return read_roster(tmp_path / "roster.csv")
+
+    senders = {(key := ("Red_71", "joins")): Sender("Red_71", "Red", "71")}
+    first = match(senders, roster(["Red", "Red", "Blue"]), {}, ())[key]
+    later = match(senders, roster(["Red", "Blue", "Red"]), {key: first.people}, ())[key]
+    assert [person.id for person in later.people] == ["a", "b"]
+    assert "this roster's group is a, c" in later.warning
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf_8", "utf_8_sig", "utf_16"])
+@pytest.mark.parametrize("padding", ["", " "])
+def test_a_short_roster_full_of_accents_is_read(tmp_path, encoding, padding):
+    text = f"id,name\n0,José Ñúñez\n1,Åsa Öö{padding}\n"
+    (tmp_path / "roster.csv").write_bytes(text.encode(encoding))
+    people = read_roster(tmp_path / "roster.csv").people
+    assert [person.name for person in people] == ["José Ñúñez", "Åsa Öö"]

@@ -137,6 +137,39 @@ def test_a_question_can_be_added_and_taken_away_after_grading(folder, grade):
     assert "2.5 of 3 is now 5.5 of 6, because the master" in grade()
 
 
+def test_a_master_can_be_mended_and_a_broken_one_changes_nothing(folder, grade, tmp_path):
+    def master(expected, check="assert square(3) == EXPECTED", points=3):
+        notebook = with_essay(plain_lesson())
+        insert(notebook, "setup", graded_cell("data", f"EXPECTED = {expected}"))
+        cell(notebook, "check_square").source = check
+        cell(notebook, "essay").metadata.nbgrader.points = points
+        return notebook
+
+    set_master(folder, master(8))
+    run("nbgrader", "generate_assignment", "plain", cwd=folder.root)
+    work = insert(with_essay(plain_work()), "setup", graded_cell("data", "EXPECTED = 8"))
+    set_master(folder, master(9))
+    run("nbgrader", "generate_assignment", "plain", "--force", cwd=folder.root)
+    grade(ines=work)
+    mark_by_hand(folder, "ines", "essay", 3)
+    grade()
+    assert grades(folder.root) == {"ines": ("6", "graded")}
+
+    set_master(folder, master(9, check="square(0)", points=1))
+    said = run("sparkcourse", "grade", tmp_path / "download", "--out", folder.root, expect=1)
+    assert "check_square ends with a number" in said
+    assert [row["plain"] for row in sheet(folder.root / "upload/plain.csv")] == ["6"]
+
+    set_master(folder, master(9, points=1))
+    grade()
+    assert grades(folder.root) == {"ines": ("3", "needs marking")}
+    assert "The old mark was 3." in for_the_marker(folder, "ines")
+
+    configure(folder, 'c.LateSubmissionPlugin.penalty_method = "zeor"')
+    said = run("sparkcourse", "grade", tmp_path / "download", "--out", folder.root, expect=1)
+    assert said.startswith("✗ A setting is wrong")
+
+
 def test_a_regrade_that_gives_no_score_leaves_the_old_one(folder, grade, tmp_path):
     grade(ines=plain_work(own="import time; time.sleep(9)"))
     configure(folder, "c.RunAnswers.seconds_in_all = 8")
@@ -219,7 +252,8 @@ def test_a_late_resubmission_keeps_the_work_and_the_score_that_came_on_time(fold
 
     collect_and_grade("--before-duedate")
     mark_by_hand(folder, "omar", "essay", 1)
-    collect_and_grade()
+    submit("ines", "06:00", "torn")
+    assert "cannot be read. The on-time work scores 5" in collect_and_grade()
     assert grades(folder.root) == {"ines": ("5", "graded"), "omar": ("4", "graded")}
     assert len({file.read_bytes() for file in folder.root.glob("su*/omar/**/plain.ipynb")}) == 2
 

@@ -36,6 +36,9 @@ _DECIDING = (
 def configure(config: Config, config_file: str) -> None:
     """Called by each class's own nbgrader_config.py."""
     config.merge(nbgrader_config())
+    config.GenerateAssignment.preprocessors.append(
+        "sparkcourse.classroom.nbgrader.editions.KeepEdition"
+    )
     _move_to(Path(config_file).resolve().parent, config)
 
 
@@ -132,6 +135,10 @@ class ClassFolder:
     def superseded(self, student: str, lesson: str) -> Path:
         """Holds a numbered folder for each piece of work that is not the student's latest."""
         return self.root / "superseded" / student / lesson
+
+    def editions(self, lesson: str) -> Path:
+        """Holds every edition of the lesson that this class has generated."""
+        return self.root / "records" / ".editions" / lesson
 
     def as_graded(self, student: str, lesson: str, work: str) -> Path:
         """Holds a copy of the work that has this digest, and its notebook as it ran."""

@@ -8,7 +8,9 @@ from functools import cache
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+from nbgrader.plugins import LateSubmissionPlugin
 from sqlalchemy.exc import DatabaseError
+from traitlets import TraitError
 
 from sparkcourse.classroom.errors import CannotGrade
 from sparkcourse.classroom.folder import ClassFolder
@@ -17,8 +19,8 @@ from sparkcourse.classroom.jobs import run_jobs
 from sparkcourse.classroom.ledger.book import Ledger
 from sparkcourse.classroom.ledger.opening import open_ledger
 from sparkcourse.classroom.ledger.receiving import receive
-from sparkcourse.classroom.nbgrader.editions import ensure_edition
-from sparkcourse.classroom.nbgrader.execute import Job, jobs_for, require_a_sound_master
+from sparkcourse.classroom.nbgrader.editions import edition_is_current, ensure_edition
+from sparkcourse.classroom.nbgrader.execute import Job, RunAnswers, jobs_for, require_a_sound_master
 from sparkcourse.classroom.nbgrader.formgrader import show_in_formgrader, show_name
 from sparkcourse.classroom.reports.feedback import write_feedback
 from sparkcourse.classroom.reports.moves import tell_moves
@@ -54,7 +56,7 @@ def grade_class(download: Path, out: Path, options: Options) -> bool:
         if not (options.no_isolation or settings.get("allow_no_isolation")):
             require_isolation()
         settings.hidden = [*settings.get("hidden", []), str(download), str(download.parent)]
-        jobs = _take_in(ledger, download, roster, options)
+        jobs = _take_in(ledger, download, roster, options, _prove_master)
         say_once, went_through = cache(say), True
         if jobs:
             _write_sheets(ledger, scores_of(ledger), say_once)  # true even if this run is killed
@@ -84,7 +86,7 @@ def dry_run(download: Path, out: Path, options: Options) -> None:
         if download.is_relative_to(out.resolve() / "submitted"):
             download = folder.root / download.relative_to(out.resolve())
         with open_ledger(folder) as ledger:
-            jobs = _take_in(ledger, download, roster, options, without=out.resolve())
+            jobs = _take_in(ledger, download, roster, options, lambda *_: None, out.resolve())
             table = scores_of(ledger)
             for job in jobs:
                 people = table.credited(job.student, job.lesson)
@@ -121,6 +123,8 @@ def _naming_causes(out: Path) -> Iterator[None]:
         yield
     except Timeout:
         raise CannotGrade(f"Another run is grading in {out}.", "wait until it ends.") from None
+    except TraitError as error:
+        raise CannotGrade(f"A setting is wrong: {error}", "mend nbgrader_config.py.") from None
     except (OSError, DatabaseError) as error:
         cause = f"gradebook.db: {error.orig}" if isinstance(error, DatabaseError) else error
         cure = "check the paths, their permissions and the free space. Then run this again."
@@ -140,17 +144,21 @@ def _take_in(
     download: Path,
     roster: Roster | None,
     options: Options,
+    prove_master: Callable[[Ledger, str], None],
     without: Path | None = None,
 ) -> list[Job]:
     """Files the download, and returns the work that has to be run."""
     folder = ledger.folder
     lesson = options.lesson and folder.lesson_named(options.lesson)
-    _ensure_editions(ledger)  # by which an untouched notebook is known
+    # nbgrader would object to a mistyped setting only when it came to use it.
+    RunAnswers(config=folder.coursedir.config)
+    LateSubmissionPlugin(config=folder.coursedir.config)
+    _ensure_editions(ledger, prove_master)  # by which an untouched notebook is known
     for sentence in receive(ledger, download, lesson, without or folder.root):
         say(sentence)
     if roster:
         _keep_roster(folder, roster)
-    _ensure_editions(ledger)
+    _ensure_editions(ledger, prove_master)
     jobs = []
     for key in folder.submissions():
         is_chosen = lesson in (None, key[1])
@@ -163,9 +171,16 @@ def _take_in(
     return jobs
 
 
-def _ensure_editions(ledger: Ledger) -> None:
+def _ensure_editions(ledger: Ledger, prove_master: Callable[[Ledger, str], None]) -> None:
     for lesson in sorted({lesson for _, lesson in ledger.folder.submissions()}):
-        ensure_edition(ledger, lesson)
+        if not edition_is_current(ledger, lesson):
+            prove_master(ledger, lesson)  # before its points can change anyone's standing
+            ensure_edition(ledger, lesson)
+
+
+def _prove_master(ledger: Ledger, lesson: str) -> None:
+    install_everything()
+    require_a_sound_master(ledger, lesson)
 
 
 def _keep_roster(folder: ClassFolder, roster: Roster) -> None:
@@ -177,12 +192,11 @@ def _keep_roster(folder: ClassFolder, roster: Roster) -> None:
 
 
 def _grade(ledger: Ledger, jobs: Sequence[Job], at_once: int) -> bool:
-    install_everything()
     if reason := why_not_isolated():
         warning = f"Submissions are NOT isolated: {reason}. Their code can do whatever you can."
         console.print(warning, style="bold yellow")
     for lesson in sorted({job.lesson for job in jobs}):
-        require_a_sound_master(ledger, lesson)
+        _prove_master(ledger, lesson)
     return run_jobs(ledger, jobs, at_once)
 
 
@@ -201,6 +215,7 @@ def _write_sheets(ledger: Ledger, table: Scores, tell: Callable[[str], None]) ->
     root = ledger.folder.root
     keep_matches(ledger, table)
     tell_moves(ledger, table, tell)
+    ledger.commit()
     # Its blank cells clear grades, and nothing keeps it up to date.
     (root / "upload.csv").unlink(missing_ok=True)
     write_whole(root / "grades.csv", grades_sheet(table))

@@ -1,5 +1,6 @@
 """Every mark, tied to what it was given for. The sheets and the pages are derived from these."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 NOT_GRADED = "not graded yet"
@@ -62,6 +63,8 @@ class Record:
     """The status of work that has no score."""
     parts: dict[str, Part] = field(default_factory=dict)
     hand_marks: dict[str, HandMark] = field(default_factory=dict)
+    rescaled_marks: dict[str, HandMark] = field(default_factory=dict)
+    """Those that were given when their question was worth another number of points."""
     flags: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)
@@ -108,8 +111,15 @@ class History:
         elif new.problem and not old.problem:
             old.regrade_problem = new.problem
         else:
-            new.hand_marks = old.hand_marks
+            new.hand_marks, new.rescaled_marks = dict(old.hand_marks), dict(old.rescaled_marks)
             self.records[self.records.index(old)] = new
+            for cell in new.parts.keys() & old.parts.keys():
+                mark = old.hand_marks.get(cell, HandMark())
+                if mark.has_points and old.parts[cell].most not in (None, new.parts[cell].most):
+                    new.rescaled_marks[cell] = mark
+                    new.hand_marks[cell] = HandMark(comment=mark.comment)
+                    # The gradebook still holds the old mark, which must not be read back.
+                    self.shown = None if self.shown == new.basis.work else self.shown
 
     def show(self, record: Record | None) -> None:
         if record:
@@ -119,19 +129,18 @@ class History:
 
     def hand_mark(self, record: Record, cell: str) -> HandMark:
         """The latest that was given to this very answer, in whichever piece of work."""
-        answer = record.parts[cell].answer
-        same = (mark for given_to, mark in self._hand_marks(cell) if given_to == answer)
-        return next(same, HandMark())
+        return next(self._hand_marks(record, cell, to_the_same=True), HandMark())
 
     def outdated_mark(self, record: Record, cell: str) -> HandMark | None:
-        """The latest that was given to another version of the answer."""
-        answer = record.parts[cell].answer
-        others = (mark for given_to, mark in self._hand_marks(cell) if given_to != answer)
+        """The latest that was given to another version of the answer, or out of other points."""
+        rescaled = [each.rescaled_marks.get(cell) for each in reversed(self.records)]
+        others = [*self._hand_marks(record, cell, to_the_same=False), *filter(None, rescaled)]
         return next((mark for mark in others if mark.has_points or mark.comment), None)
 
-    def _hand_marks(self, cell: str) -> list[tuple[str, HandMark]]:
-        return [
-            (record.parts[cell].answer, record.hand_marks[cell])
-            for record in reversed(self.records)
-            if cell in record.parts and cell in record.hand_marks
-        ]
+    def _hand_marks(self, record: Record, cell: str, to_the_same: bool) -> Iterator[HandMark]:
+        part = record.parts[cell]
+        for other in reversed(self.records):
+            if (theirs := other.parts.get(cell)) and cell in other.hand_marks:
+                is_the_same = (theirs.answer, theirs.most) == (part.answer, part.most)
+                if is_the_same == to_the_same:
+                    yield other.hand_marks[cell]

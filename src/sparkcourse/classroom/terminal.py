@@ -26,6 +26,9 @@ def say_what_needs_attention(ledger: Ledger, table: Scores) -> None:
         {(key[0], m.problem) for key, m in table.matches.items() if m.problem}
     ):
         say(f"The work of {sender} {problem}.")
+    for (sender, lesson), found in table.matches.items():
+        if found.warning:
+            say(f"{sender} {lesson}: {found.warning}.")
     listed = set(table.roster.people) if table.roster else set()
     if gone := sorted(
         {row.student_id for row in table.rows if row.person and row.person not in listed}
@@ -47,7 +50,8 @@ def say_what_needs_attention(ledger: Ledger, table: Scores) -> None:
     for lesson, number in sorted(upgraded.items()):
         say(
             f"The checks of {lesson} have changed since {number} of its scores were given. Those "
-            f"scores stand. To regrade everyone alike, give --force --lesson {lesson}."
+            "scores stand. To regrade everyone alike, run this in the class folder: "
+            f"sparkcourse grade submitted --out . --force --lesson {lesson}"
         )
 
 

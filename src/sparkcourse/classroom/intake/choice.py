@@ -1,7 +1,6 @@
 """Picks the notebook to grade from whatever is in a submission's folder."""
 
 from collections.abc import Mapping
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +8,12 @@ from nbformat import NotebookNode
 
 from sparkcourse.classroom.errors import Unreadable
 from sparkcourse.classroom.folder import ClassFolder
-from sparkcourse.classroom.intake.limits import MOST_CELLS, MOST_CODE_CHARACTERS
+from sparkcourse.classroom.intake.limits import (
+    MOST_CELLS,
+    MOST_CODE_CHARACTERS,
+    MOST_LISTS,
+    MOST_OBJECTS_IN_A_CELL,
+)
 from sparkcourse.classroom.intake.uploads import File, files_in_folder
 from sparkcourse.course.rebuild import UnreadableNotebook, count_answers, read_notebook, recognise
 
@@ -66,17 +70,40 @@ def no_notebook_among(files: list[File]) -> str:
 
 
 def _read_without_outputs(file: File) -> NotebookNode:
-    """Outputs are dropped, and cells counted, as they are read, before they can fill memory."""
-    cells = count(1)
+    """All that grading has no use for is dropped as it is read, before it can fill memory."""
+    cells, objects, data = 0, 0, file.read()
+    if data.count(b"[") > MOST_LISTS:  # the parser has no hook for these
+        raise Unreadable(f"{file.name} has more than {MOST_LISTS:,} lists")
 
     def keep(part: dict[str, Any]) -> Any:
-        if "cell_type" in part and next(cells) > MOST_CELLS:
-            raise Unreadable(f"{file.name} has more than {MOST_CELLS:,} cells")
+        nonlocal cells, objects
+        objects += 1
         if "cell_type" in part:
-            part.pop("outputs", None)
-        return None if "output_type" in part else part
+            cells, objects = cells + 1, 0
+            if cells > MOST_CELLS:
+                raise Unreadable(f"{file.name} has more than {MOST_CELLS:,} cells")
+            return _bare_cell(part)
+        if "cells" in part:
+            return {"cells": part["cells"]}
+        if "output_type" in part:
+            objects = 0
+            return None
+        return part if objects <= MOST_OBJECTS_IN_A_CELL else None
 
-    return read_notebook(file.read(), keep)
+    return read_notebook(data, keep)
+
+
+def _bare_cell(cell: dict[str, Any]) -> dict[str, Any]:
+    def fields(value: Any, kind: type) -> dict[str, Any]:
+        items = value.items() if isinstance(value, dict) else ()
+        return {key: item for key, item in items if isinstance(item, kind)}
+
+    bare: dict[str, Any] = {key: cell[key] for key in ("cell_type", "id", "source") if key in cell}
+    grading = fields(cell.get("metadata"), dict).get("nbgrader")
+    bare["metadata"] = {"nbgrader": fields(grading, str)}
+    if pictures := fields(cell.get("attachments"), dict):
+        bare["attachments"] = {name: fields(kinds, str) for name, kinds in pictures.items()}
+    return bare
 
 
 def _require_timestamp(folder: ClassFolder, place: Path) -> None:

@@ -23,7 +23,7 @@ from sparkcourse.classroom.intake.limits import (
     MOST_BYTES_IN_A_FILE,
 )
 from sparkcourse.classroom.intake.sender import Sender
-from sparkcourse.classroom.intake.senders import with_senders
+from sparkcourse.classroom.intake.senders import require_one_person, with_senders
 from sparkcourse.classroom.intake.storing import (
     Submission,
     finish_storing,
@@ -100,15 +100,22 @@ def take_in(
                 "give nbgrader's STUDENT/LESSON/*.ipynb tree, or a download from Canvas, Moodle "
                 "or Blackboard with its files named as they came.",
             )
-        intake.senders = list(by_sender)
-        before_filing(intake.senders)
         # An LMS's download is of one assignment, so most of the class shows which lesson was set.
         # Each student's files are read twice, so that only one student's are in memory at a time.
-        counts = Counter(name for own in by_sender.values() for name in _sort(own, folder).lessons)
+        counts: Counter[str] = Counter()
+        for sender, own in by_sender.items():
+            work = _sort(own, folder)
+            counts.update(work.lessons.keys())
+            for name in () if work.is_in_place else work.lessons:
+                require_one_person(sender, work.lessons[name], name)
         usual = [name for name, senders in counts.items() if senders == max(counts.values())]
+        intake.senders = list(by_sender)
+        before_filing(intake.senders)
         for sender, own in by_sender.items():
             assigned = [lesson] if lesson else usual if sender.is_from_lms else None
-            _file_work(sender, _sort(own, folder), assigned, folder, intake)
+            for attempt in sorted({file.attempt for file in own}):
+                files = [file for file in own if file.attempt == attempt]
+                _file_work(sender, _sort(files, folder), assigned, folder, intake)
     return intake
 
 
@@ -157,13 +164,12 @@ def _file_work(
 ) -> None:
     def meant_for(file: File) -> Sequence[str]:
         """The lessons that the file's place in the download says it may be."""
-        if assigned is not None:
-            return assigned
-        return file.parts[:1] if file.parts[0] in folder.masters else ()
+        is_in_a_lessons_folder = file.parts[0] in folder.masters and not sender.is_from_lms
+        return file.parts[:1] if is_in_a_lessons_folder else assigned or ()
 
     def hand_in(lesson: str, contents: dict[str, bytes], files: Sequence[File]) -> None:
-        modified = max(file.modified for file in files)
-        intake.hand_in(Submission(sender.id, lesson, contents, modified), folder)
+        modified, order = max(f.modified for f in files), max(f.order for f in files)
+        intake.hand_in(Submission(sender.id, lesson, contents, modified, order), folder)
 
     for lesson, found in work.lessons.items():
         expected = [file for file in found if lesson in (meant_for(file) or [lesson])]
@@ -176,7 +182,12 @@ def _file_work(
                 f"from {sender.id}: {found[0].name} is lesson {lesson}, sent as another, "
                 "so their earlier work on that lesson stands"
             )
-    unused = [file for file in work.others if file.name not in NBGRADERS_FILES]
+    with_a_notebook = {file.parts[:-1] for found in work.lessons.values() for file in found}
+    unused = [
+        file
+        for file in work.others
+        if file.name not in NBGRADERS_FILES and file.parts[:-1] not in with_a_notebook
+    ]
     problems = defaultdict(list)
     for file, reason in work.problems:
         problems[_only(meant_for(file)) or _named_lesson(file, folder)].append(reason)
@@ -204,7 +215,9 @@ def _unzipped(file: File) -> list[File]:
     if any(member.leaves_archive for member in members):
         raise Unreadable(f"{file.name} has a path outside itself")
     return [
-        replace(member, parts=(*file.parts, *member.parts), modified=file.modified)
+        replace(
+            member, parts=(*file.parts, *member.parts), modified=file.modified, order=file.order
+        )
         for member in members
     ]
 

@@ -10,3 +10,6 @@ MOST_BYTES_IN_A_ROSTER = 10 * MB
 
 MOST_CELLS = 2000
 MOST_CODE_CHARACTERS = 1_000_000
+MOST_LISTS = 5_000_000
+MOST_OBJECTS_IN_A_CELL = 10_000
+"""Further ones are dropped. They can only be a part of its outputs or its metadata."""

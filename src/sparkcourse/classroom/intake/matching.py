@@ -16,6 +16,7 @@ class Match:
     people: Sequence[Person]
     """One student or a group's members. If there is a problem, those whom it might be."""
     problem: str = ""
+    warning: str = ""
 
 
 def match(
@@ -58,6 +59,11 @@ def _kept_match(sender: Sender, kept: Sequence[Person], roster: Roster) -> Match
     if named and len(people) == 1 and people[0] in roster.people and people[0] not in named:
         problem = f"was credited to {_ids(people)}, but this roster says {_ids(named)}"
         return Match([*people, *named], f"{problem}; --rematch follows the roster")
+    # Groups are often formed anew under the old names, so this may well be no correction.
+    if (members := roster.group(sender)) and set(members) != set(people):
+        were, are = (_ids(each).replace(" or ", ", ") for each in (people, members))
+        warning = f"the score stays with {were}, though this roster's group is {are}"
+        return Match(people, warning=f"{warning}; --rematch follows the roster")
     return Match(people)
 
 

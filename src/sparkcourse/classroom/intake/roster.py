@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 import unicodedata
 from collections import defaultdict
@@ -109,7 +110,9 @@ class Roster:
                 found = [person for person in found if person in by_name or not person.name]
             if found:
                 return found
-        return by_name
+        # Canvas's own list has everyone's number, so one that it lacks is somebody else's.
+        has_numbers = self.is_from_canvas and all("id" in person.cells for person in self.people)
+        return [] if sender.lms_number and has_numbers else by_name
 
     @cached_property
     def _index(self) -> dict[str, list[Person]]:
@@ -124,7 +127,8 @@ def read_roster(path: Path, encoding: str | None = None) -> Roster:
     if path.stat().st_size > MOST_BYTES_IN_A_ROSTER:
         raise _refusal(path, f"is larger than {MOST_BYTES_IN_A_ROSTER // MB} MB")
     choices = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
-    text = from_bytes(path.read_bytes(), cp_isolation=choices).best()
+    # With no threshold, because a short list of accented names looks like noise to it.
+    text = from_bytes(path.read_bytes(), cp_isolation=choices, threshold=math.inf).best()
     if text is None:
         raise _refusal(
             path, f"is not text in the encoding {encoding}" if encoding else "is not text"

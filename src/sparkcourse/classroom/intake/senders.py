@@ -36,13 +36,37 @@ def with_senders(
     return found
 
 
+def require_one_person(sender: Sender, notebooks: Sequence[File], lesson: str) -> None:
+    """Refuses a folder that was taken for one student's, if its notebooks are several people's."""
+    # A student's own zip is theirs, whatever is in it.
+    paths = [tuple(takewhile(lambda p: not p.lower().endswith(".zip"), f.parts)) for f in notebooks]
+    loose = [path for path, file in zip(paths, notebooks, strict=True) if path == file.parts]
+    folders = {path[:-1] for path in loose if "backups" not in path}
+    names = {_name_in(path[-1]) for path in loose} - {None}
+    has_many_folders = len(folders) > 1 and not folders & {(), (lesson,)}
+    if not sender.is_from_lms and (has_many_folders or len(names) > 1):
+        raise CannotGrade(
+            f"The folder {sender.id} seems to hold several people's {lesson}, so the layout of "
+            "this download is not one that is known. Nothing was filed.",
+            f"give each LMS download by itself, or {_REARRANGE}",
+        )
+
+
+def _name_in(file_name: str) -> str | None:
+    if blackboard.is_its_name(file_name):
+        return file_name.partition("_attempt_")[0]
+    return found[0].name if (found := canvas.read_name(file_name)) else None
+
+
 def _read_names(
     files: Sequence[File], lessons: Collection[str]
 ) -> Iterator[tuple[Sender | None, File]]:
-    depth = _wrapping_folders([file.parts for file in files], lessons)
+    # A loose README beside the folder that holds the class must not hide that folder.
+    placed = [f.parts for f in files if f.parts[1:] or _names_its_sender(f.name)]
+    depth = _wrapping_folders(placed, lessons)
     from_blackboard = []
     for file in files:
-        parts = file.parts[depth:]
+        parts = file.parts[depth:] or file.parts
         in_moodle = ((i, m) for i, part in enumerate(file.parts) if (m := moodle.read_name(part)))
         if found := next(in_moodle, None):
             position, (sender, name) = found
@@ -54,7 +78,7 @@ def _read_names(
         elif blackboard.is_its_name(file.name):
             from_blackboard.append(file)
         elif in_canvas := canvas.read_name(file.name):
-            yield in_canvas[0], replace(file, parts=in_canvas[1:])
+            yield in_canvas[0], replace(file, parts=(in_canvas[1],), order=in_canvas[2])
         else:
             yield None, file
     yield from blackboard.with_senders(from_blackboard)

@@ -20,6 +20,7 @@ from sparkcourse.course.files import write_whole
 from sparkcourse.course.rebuild import count_answers
 
 _COMPLETE = ".complete"
+_ORDER_FILE = ".order"
 
 
 @dataclass(frozen=True)
@@ -29,18 +30,22 @@ class Submission:
     contents: Mapping[str, bytes]
     modified: float
     """The date that the download gives it. Its stored files keep that date."""
+    order: int = 0
+    """The LMS's own number for it, if it has one, which outlasts any copying of the files."""
 
 
 def reason_to_keep_the_earlier(new: Submission, folder: ClassFolder) -> str | None:
     target = folder.path("submitted", new.student, new.lesson)
     if not target.exists() or (contents := contents_of(target)) == new.contents:
         return None
-    if _is_older(new, contents, target):
+    answers, earlier = (
+        answers_among(each, new.lesson, folder) for each in (new.contents, contents)
+    )
+    # Answers are worth more than a newer blank, unless that has taken their place before.
+    beats_a_blank = answers and not earlier and not _kept_copy(new, folder)
+    if _is_older(new, contents, target) and not beats_a_blank:
         return "this work is older than what was handed in before"
-    answers = partial(answers_among, lesson=new.lesson, folder=folder)
-    if answers(new.contents) == 0 and answers(contents):
-        return "this notebook has no answer in it"
-    return None
+    return "this notebook has no answer in it" if answers == 0 and earlier else None
 
 
 def store(new: Submission, folder: ClassFolder) -> Path | None:
@@ -49,7 +54,8 @@ def store(new: Submission, folder: ClassFolder) -> Path | None:
     if target.exists() and contents_of(target) == new.contents:
         return None
     complete = target.with_name(f".{new.lesson}{_COMPLETE}")
-    write_folder(complete, new.contents, new.modified)
+    order = {_ORDER_FILE: str(new.order).encode()} if new.order else {}
+    write_folder(complete, {**new.contents, **order}, new.modified)
     return _move_into_place(complete, folder)
 
 
@@ -61,8 +67,7 @@ def finish_storing(folder: ClassFolder) -> None:
 
 def set_aside(work: Submission, folder: ClassFolder) -> Path:
     """Keeps work that is not the student's latest under `superseded`, once, and says where."""
-    kept = superseded_work(folder, work.student, work.lesson)
-    place = next((each for each in kept if contents_of(each) == work.contents), None)
+    place = _kept_copy(work, folder)
     if place is None:
         place = _free_place(folder, work.student, work.lesson)
         write_folder(place, work.contents, work.modified)
@@ -97,6 +102,11 @@ def answers_among(contents: Mapping[str, bytes], lesson: str, folder: ClassFolde
     return max(counts, default=None)
 
 
+def _kept_copy(work: Submission, folder: ClassFolder) -> Path | None:
+    kept = superseded_work(folder, work.student, work.lesson)
+    return next((place for place in kept if contents_of(place) == work.contents), None)
+
+
 def _move_into_place(complete: Path, folder: ClassFolder) -> Path | None:
     student, lesson = complete.parent.name, complete.name[1:].removesuffix(_COMPLETE)
     target, earlier = folder.path("submitted", student, lesson), None
@@ -113,7 +123,10 @@ def _free_place(folder: ClassFolder, student: str, lesson: str) -> Path:
 
 
 def _is_older(new: Submission, earlier: Mapping[str, bytes], target: Path) -> bool:
-    """By the time that `nbgrader submit` wrote, if both have one, or else by the files' dates."""
+    """By the LMS's numbers or nbgrader's timestamps, if both have one, or else by the dates."""
+    with suppress(OSError, ValueError):
+        if new.order and new.order != (order := int((target / _ORDER_FILE).read_text())):
+            return new.order < order
     stamps = [contents.get(TIMESTAMP_FILE, b"") for contents in (new.contents, earlier)]
     with suppress(ValueError, OverflowError):
         new_time, earlier_time = (parse_utc(stamp.decode().strip()) for stamp in stamps)

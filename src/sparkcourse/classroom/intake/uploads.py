@@ -37,6 +37,10 @@ class File:
     on_disk: Path | None = None
     modified: float = 0
     """As the folder or the zip gives it, in seconds since 1970."""
+    order: int = 0
+    """From an LMS's name for it: a number that is higher for whatever was handed in later."""
+    attempt: str = ""
+    """Where a download holds several of one student's attempts, which of them this is in."""
 
     @property
     def name(self) -> str:

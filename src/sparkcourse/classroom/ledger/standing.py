@@ -87,7 +87,7 @@ class Standing:
     @property
     def counted(self) -> Attempt | None:
         """Handing in again late never costs a student the score that they had on time."""
-        if self.latest and self.on_time and self.on_time.score > self.latest.score:
+        if self.on_time and (self.latest is None or self.on_time.score > self.latest.score):
             return self.on_time
         return self.latest
 
@@ -103,8 +103,6 @@ def standing_of(ledger: Ledger, student: str, lesson: str) -> Standing:
     digests = [work_digest(arrival.place) for arrival in works]
     records = [history.record_of(digest) or Record(problem=NOT_GRADED) for digest in digests]
     standing = Standing(student, lesson, history, digests[0], records[0].problem or "")
-    if records[0].problem:
-        return standing
 
     def attempt(record: Record, arrival: Arrival) -> Attempt:
         marks = _marks(history, record, is_latest=record is records[0])
@@ -113,30 +111,37 @@ def standing_of(ledger: Ledger, student: str, lesson: str) -> Standing:
         now, at_best = (late_penalty(ledger, student, lesson, s, arrival) for s in (so_far, best))
         return Attempt(record, arrival, marks, now, best - at_best)
 
-    latest = attempt(records[0], works[0])
-    if len(works) == 1:
-        standing = replace(standing, latest=latest, status=latest.status)
-    elif records[1].problem:
-        standing = replace(
-            standing, latest=latest, status=f"{records[1].problem} (the on-time work)"
-        )
+    on_time = attempt(records[1], works[1]) if records[1:] and not records[1].problem else None
+    if on_time and standing.status.startswith("unreadable"):
+        at_best = on_time.most - late_penalty(ledger, student, lesson, on_time.most, works[0])
+        status = standing.status if at_best > on_time.score else _status(on_time, on_time)
+        standing = replace(standing, on_time=on_time, status=status)
+    elif records[0].problem:
+        return standing
     else:
-        standing = replace(standing, latest=latest, on_time=attempt(records[1], works[1]))
-        standing = replace(standing, status=_status_of_two(standing))
+        standing = replace(standing, latest=attempt(records[0], works[0]), on_time=on_time)
+        waiting = records[-1].problem and f"{records[-1].problem} (the on-time work)"
+        standing = replace(standing, status=waiting or _final_status(standing))
     assignment = ledger.assignment(lesson)
     if assignment and standing.counted and abs(standing.counted.most - assignment.max_score) > 1e-6:
         return replace(standing, status=f"{NOT_GRADED} by the master's new points")
     return standing
 
 
-def _status_of_two(standing: Standing) -> str:
+def _final_status(standing: Standing) -> str:
     """Final only when no marking that is still to do could change the score."""
     assert standing.counted
     for attempt in filter(None, (standing.counted, standing.latest, standing.on_time)):
         can_matter = attempt is standing.counted or attempt.at_best > standing.counted.score
         if attempt.status != GRADED and can_matter:
-            return attempt.status + " (the on-time work)" * (attempt is standing.on_time)
+            return _status(attempt, standing.on_time)
     return GRADED
+
+
+def _status(attempt: Attempt, on_time: Attempt | None) -> str:
+    return attempt.status + " (the on-time work)" * (
+        attempt is on_time and attempt.status != GRADED
+    )
 
 
 def _marks(history: History, record: Record, is_latest: bool) -> dict[str, Mark]:

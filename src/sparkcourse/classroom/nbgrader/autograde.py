@@ -46,8 +46,8 @@ class SubmissionGrader(NotebookExporter):
             log.warning("This submission is NOT isolated: %s.", reason)
         with open_ledger(folder) as ledger:
             show_in_formgrader(ledger, student, lesson)  # nbgrader may have set its marks to 0
-            ensure_edition(ledger, lesson)
             require_a_sound_master(ledger, lesson)
+            ensure_edition(ledger, lesson)
             for job in jobs_for(ledger, student, lesson, force=True):
                 record = run_job(folder, job)
                 if reason := reason_to_try_again(record):

@@ -2,6 +2,7 @@
 
 import io
 import logging
+from contextlib import suppress
 from itertools import product
 from typing import Any
 
@@ -9,11 +10,12 @@ from nbformat import NotebookNode
 from nbgrader.api import Comment, Grade, GradeCell, SolutionCell, SourceCell, TaskCell
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.preprocessors import SaveCells
+from nbgrader.preprocessors import NbGraderPreprocessor, SaveCells
 
 from sparkcourse.classroom.changes import digest, source_digest
 from sparkcourse.classroom.errors import CannotGrade
 from sparkcourse.classroom.folder import ClassFolder
+from sparkcourse.classroom.intake.editions import keep_edition
 from sparkcourse.classroom.ledger.book import Ledger, enter_hand_marks
 from sparkcourse.classroom.ledger.opening import open_ledger
 
@@ -65,9 +67,25 @@ class SaveChangedCells(SaveCells):  # type: ignore[misc]
         ledger.commit()
 
 
+class KeepEdition(NbGraderPreprocessor):  # type: ignore[misc]
+    """Students may hand this edition in long after the master has changed."""
+
+    def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
+        keep_edition(
+            ClassFolder.configured_by(self.config), resources["nbgrader"]["assignment"], nb
+        )
+        return nb, resources
+
+
+def edition_is_current(ledger: Ledger, lesson: str) -> bool:
+    return ledger.stamp("edition", lesson) == _state(ledger, lesson)
+
+
 def ensure_edition(ledger: Ledger, lesson: str) -> None:
     """Brings `release`, and the gradebook's cells and points, up to date with the master."""
-    if ledger.stamp("edition", lesson) != _state(ledger, lesson):
+    if not edition_is_current(ledger, lesson):
+        with suppress(CannotGrade):  # there may be none yet
+            keep_edition(ledger.folder, lesson, ledger.folder.edition(lesson))
         ledger.commit()  # nbgrader writes through a connection of its own
         _generate(ledger.folder, lesson)
         ledger.gradebook.db.expire_all()

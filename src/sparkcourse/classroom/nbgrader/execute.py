@@ -12,6 +12,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbgrader.exchange.default import Exchange
 from nbgrader.preprocessors import OverwriteCells
+from nbgrader.utils import determine_grade
 from traitlets import Bool, Float, Integer, List, Unicode
 from traitlets.config import Configurable
 
@@ -19,6 +20,7 @@ from sparkcourse.classroom.changes import digest, work_digest
 from sparkcourse.classroom.errors import CannotGrade, Failed, NoScore
 from sparkcourse.classroom.folder import ClassFolder
 from sparkcourse.classroom.intake.choice import NBGRADERS_FILES, choose
+from sparkcourse.classroom.intake.editions import edition_given
 from sparkcourse.classroom.intake.storing import write_folder
 from sparkcourse.classroom.intake.uploads import contents_of
 from sparkcourse.classroom.ledger.book import Ledger
@@ -178,7 +180,7 @@ def _rebuilt(
     edition: NotebookNode, work: NotebookNode, folder: ClassFolder, lesson: str
 ) -> NotebookNode:
     ours = {cell.id: cell.source for cell in edition.cells}
-    notebook = rebuild(edition, work)
+    notebook = rebuild(edition, work, edition_given(folder, lesson, work))
     for cell in notebook.cells:
         clear_cell(cell)
         if cell.id not in ours:
@@ -197,4 +199,10 @@ def _first_fault(steps: Sequence[Step]) -> str | None:
         for output in test.cell.outputs:
             if output.output_type == "error":
                 return f"{test.label}: {' '.join(output.traceback)[:500]}"
+        try:
+            points, most = determine_grade(test.cell)
+        except ValueError:  # more than the cell is worth
+            points, most = None, 0
+        if points != most:
+            return f"{test.label} ends with a number, which nbgrader takes for its marks."
     return None

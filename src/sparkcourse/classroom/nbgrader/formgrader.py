@@ -96,7 +96,7 @@ def _note_blank_answers(entry: Any, notebook: NotebookNode, latest: Attempt) -> 
 def _note_on(mark: Mark) -> str:
     sentences = [f"Take a look: {mark.part.remark}."] * bool(mark.part.remark)
     if old := mark.outdated:
-        sentences.append("This answer has been rewritten since it was marked.")
+        sentences.append("This answer, or what it is worth, has changed since it was marked.")
         if old.has_points:
             extra = f", and {old.extra_credit:g} extra" if old.extra_credit else ""
             given = "the automatic one" if old.score is None else f"{old.score:g}"

@@ -11,7 +11,7 @@ from sparkcourse.classroom.reports.scores import Scores
 
 
 def tell_moves(ledger: Ledger, table: Scores, say: Callable[[str], None]) -> None:
-    """Each is said before it is noted as said, so that a run that is killed says it again."""
+    """Nothing counts as said until the ledger is committed, so a killed run says it again."""
     for key in ledger.with_a_history():
         history = ledger.history(*key)
         before, status = history.told, _status(table, key)
@@ -29,7 +29,6 @@ def tell_moves(ledger: Ledger, table: Scores, say: Callable[[str], None]) -> Non
             # Work that is waiting for its turn is spoken of again once it has had it.
             history.told = replace(before, is_withdrawn=not status.startswith(NOT_GRADED))
         ledger.keep(*key, history)
-    ledger.commit()
 
 
 def _status(table: Scores, key: Key) -> str:

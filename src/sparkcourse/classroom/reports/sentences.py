@@ -15,6 +15,8 @@ def late_work(standings: Iterable[Standing]) -> Iterator[str]:
 def lateness(standing: Standing) -> str | None:
     """With the due date as it was understood, since a wrong zone shows nowhere else."""
     latest, on_time = standing.latest, standing.on_time
+    if on_time and not latest:
+        return f"the late work cannot be read. The on-time work scores {on_time.score:g}"
     if not (latest and latest.arrival.due and (latest.late_penalty or on_time)):
         return None
     sentence = (
@@ -37,7 +39,7 @@ def notes_on(standing: Standing) -> list[str]:
         notes += [*latest.record.notes, *(mark.part.remark for mark in latest.marks.values())]
         for cell, mark in latest.marks.items():
             if mark.outdated and mark.outdated.score is not None and mark.needs_marking:
-                notes.append(f"{cell} was rewritten after it got {mark.outdated.score:g} by hand")
+                notes.append(f"{cell} has changed since it got {mark.outdated.score:g} by hand")
         if problem := latest.record.regrade_problem:
             notes.append(f"this score stands, because grading it again gave none ({problem})")
     return list(dict.fromkeys(filter(None, notes)))

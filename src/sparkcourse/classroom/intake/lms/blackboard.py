@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
 
-from sparkcourse.classroom.errors import Unreadable
+from sparkcourse.classroom.errors import CannotGrade, Unreadable
 from sparkcourse.classroom.intake.lms.sheet import Marks, Sheet, column_for, number_in
 from sparkcourse.classroom.intake.roster import Roster
 from sparkcourse.classroom.intake.sender import Sender
@@ -22,28 +22,36 @@ def is_its_name(name: str) -> bool:
 
 
 def with_senders(files: Sequence[File]) -> Iterator[tuple[Sender, File]]:
-    """The files of each student's last attempt.
+    """The files of every attempt.
 
     A name begins TITLE_USERNAME, and both may hold underscores. An attempt's receipt gives the
     username; without one, the title is as much as all the names have in common.
     """
     named = [(found, file) for file in files if (found := _NAME.fullmatch(file.name))]
-    latest: dict[str, str] = {}
+    stems = {found["stem"] for found, _ in named}
     senders: dict[str, Sender] = {}
     for found, file in named:
-        latest[found["stem"]] = max(found["time"], latest.get(found["stem"], ""))
         if not found["file"] and (sender := _named_by(file, found["stem"])):
             senders[found["stem"]] = sender
-    words = zip(*(stem.split("_")[:-1] for stem in latest), strict=False)
+    if len(stems) == 1 and not senders and re.fullmatch(r".+_.+_(?!\d+$)[^_]+", stem := min(stems)):
+        raise CannotGrade(
+            f"Where the title ends and the username begins in `{stem}` cannot be told.",
+            "give Blackboard's download whole, with its .txt receipts.",
+        )
+    words = zip(*(stem.split("_")[:-1] for stem in stems), strict=False)
     title_length = sum(len(same[0]) + 1 for same in takewhile(lambda w: len(set(w)) == 1, words))
     with_files = {(found["stem"], found["time"]) for found, _ in named if found["file"]}
     for found, file in named:
         stem = found["stem"]
         # A receipt alone stands for an attempt with no file, which must not pass for no attempt.
         is_wanted = found["file"] or (stem, found["time"]) not in with_files
-        if found["time"] == latest[stem] and is_wanted:
+        if is_wanted:
             sender = senders.get(stem, Sender(stem[title_length:], is_from_lms=True))
-            yield sender, replace(file, parts=(found["file"] or "the receipt.txt",))
+            parts, order = (
+                (found["file"] or "the receipt.txt",),
+                int(found["time"].replace("-", "")),
+            )
+            yield sender, replace(file, parts=parts, order=order, attempt=found["time"])
 
 
 def sheet(roster: Roster, marks: Marks) -> Sheet | None:

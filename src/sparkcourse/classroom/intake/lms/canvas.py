@@ -10,21 +10,26 @@ from sparkcourse.classroom.intake.sender import Sender
 _NAMES = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        r"(?P<name>\D+?)(?P<number>\d+)_question_\d+_\d+_(?P<file>.+)",  # uploaded in a quiz
-        r"(?P<name>.*?)(_late)?_(?P<number>\d+)_\d+_(?P<file>.+)",
+        # Uploaded in a quiz; marked anonymously; an ordinary upload; and a link or typed text.
+        r"(?P<name>\D+?)(?P<number>\d+)_question_\d+_(?P<order>\d{1,18})_(?P<file>.+)",
+        r"anon(_late)?_(?P<anonymous>[a-z0-9]{5})_(?P<order>\d{1,18})_(?P<file>.+)",
+        r"(?P<name>.*?)(_late)?_(?P<number>\d+)_(?P<order>\d{1,18})_(?P<file>.+)",
         r"(?P<name>.*?)(_late)?_(?P<number>\d+)_(?P<file>(link|text)\.html)",
     )
 ]
 _IDENTITY = ("Student", "ID", "SIS User ID", "SIS Login ID", "Section")
 
 
-def read_name(name: str) -> tuple[Sender, str] | None:
-    """The sender, and the name that they gave the file."""
+def read_name(name: str) -> tuple[Sender, str, int] | None:
+    """The sender, the name that they gave the file, and Canvas's rising number for it."""
     found = next(filter(None, (pattern.fullmatch(name) for pattern in _NAMES)), None)
     if not found:
         return None
     own_name = re.sub(r"-\d+(?=\.py$)", "", found["file"])  # added to a file that is sent twice
-    return Sender(found["number"], found["name"], found["number"], is_from_lms=True), own_name
+    fields = found.groupdict()
+    id_ = fields.get("number") or f"anon_{fields['anonymous']}"
+    sender = Sender(id_, fields.get("name"), fields.get("number"), is_from_lms=True)
+    return sender, own_name, int(fields.get("order", 0))
 
 
 def sheet(roster: Roster, marks: Marks) -> Sheet | None:
