@@ -11,6 +11,12 @@ PYTEST := $(RUN) pytest -q -n $(JOBS)
 TESTS := $(PYTEST) tests --dist worksteal --lesson="$(LESSON)"
 NBVAL := $(PYTEST) --dist loadscope --no-loadscope-reorder --nbval --nbval-current-env --nbval-sanitize-with tests/nbval.cfg
 
+# `make test` has the engine's tests and two short lessons, or else the one lesson that is named.
+QUICK := not (full or audit or own_spark$(if $(LESSON),, or lesson))
+SHORT := $(wildcard $(foreach lesson,$(or $(LESSON),00 12),solutions/$(lesson)*/*.ipynb))
+# Size stands in for time: the longest go first, so that no core is left waiting at the end.
+NOTEBOOKS := $(shell ls -S solutions/$(LESSON)*/*.ipynb notebooks/$(LESSON)*/*.ipynb)
+
 # Runs one part and prints what it took. pytest's 5 means no tests, which one lesson may well have.
 define part
 @echo "== $(1)"; started=$$(date +%s); $(2); status=$$?; \
@@ -31,14 +37,13 @@ setup: venv
 	@$(RUN) sparkcourse setup
 
 test: setup
-	$(call part,unit tests and right answers,$(TESTS) -m "not (full or audit or own_spark)")
-	$(call part,kernels and set-up,$(TESTS) -m "own_spark and not (full or audit)")
-	$(call part,nbval over the masters,$(NBVAL) solutions/$(LESSON)*)
+	$(call part,unit tests,$(TESTS) -m "$(QUICK)")
+	$(call part,nbval over $(SHORT),$(NBVAL) $(SHORT))
 
 test-full: setup
-	$(call part,known mistakes and question keys,$(TESTS) -m "full and not (audit or own_spark)")
-	$(call part,whole-system tests,$(TESTS) --dist loadgroup -m "full and own_spark and not audit")
-	$(call part,nbval over the editions,$(NBVAL) notebooks/$(LESSON)*)
+	$(call part,right answers and known mistakes,$(TESTS) -m "not ($(QUICK)) and not (audit or own_spark)")
+	$(call part,kernels and whole-system tests,$(TESTS) --dist loadgroup -m "own_spark and not audit")
+	$(call part,nbval over the other masters and the editions,$(NBVAL) $(filter-out $(SHORT),$(NOTEBOOKS)))
 
 audit: setup
 	$(call part,mutants and seeds,$(TESTS) -m "audit and not own_spark")
