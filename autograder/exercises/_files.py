@@ -5,8 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from sparkcourse import data_path
-from sparkcourse.checking import Table
-from sparkcourse.observe.tables import Row
+from sparkcourse.checking import Row, Table
 
 _READERS = {
     "int": int,

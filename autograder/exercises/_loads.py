@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql.streaming import DataStreamWriter
 
-from sparkcourse.checking.load_script import Checkpoint, Event, Landing
+from sparkcourse.checking import Checkpoint, Event, Landing
 
 FOLDERS = {"landing": Landing(), "checkpoint": Checkpoint()}
 

@@ -10,6 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from sparkcourse import checking
 from sparkcourse.course.lessons import lessons
 from tests.content import cells, each_lesson
 
@@ -109,3 +110,11 @@ def test_the_cheat_sheet_holds_only_code_that_a_lesson_runs() -> None:
     ]
     assert statements
     assert [statement for statement in statements if bare(statement) not in run] == []
+
+
+def test_the_authors_guide_lists_every_name_that_the_exercises_import() -> None:
+    guide = prose(ROOT / "docs/author.md").partition("## What an author may import")[2]
+    listed = set(re.findall(r"`(\w+)[`(]", guide.partition("\n## ")[0]))
+    assert listed - {"Random"} == set(checking.__all__)
+    code = "".join(file.read_text() for file in ROOT.glob("autograder/exercises/**/*.py"))
+    assert set(re.findall(r"from (sparkcourse\.\S+) import", code)) == {"sparkcourse.checking"}

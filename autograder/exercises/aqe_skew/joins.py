@@ -2,10 +2,14 @@
 
 from pyspark.sql import functions as F
 
-from sparkcourse.checking import sql
-from sparkcourse.checking.join_demands import broadcasts, halves_largest_task, shuffles_both_sides
-from sparkcourse.checking.plan_exercise import PlanExercise
-from sparkcourse.checking.workload import Workload
+from sparkcourse.checking import (
+    PlanExercise,
+    Workload,
+    broadcasts,
+    halves_largest_task,
+    shuffles_both_sides,
+    sql,
+)
 
 from .._traffic import EVENTS, TRAFFIC_CASES, USERS
 from ._workloads import SHUFFLE_JOIN, WITHOUT_AQE, left_join, skewed_traffic

@@ -5,10 +5,14 @@ from random import Random
 from pyspark.sql import Window
 from pyspark.sql import functions as F
 
-from sparkcourse.checking import Inputs
-from sparkcourse.checking.join_demands import halves_largest_task, shuffles_both_sides, spreads_over
-from sparkcourse.checking.plan_exercise import PlanExercise
-from sparkcourse.checking.workload import Workload
+from sparkcourse.checking import (
+    Inputs,
+    PlanExercise,
+    Workload,
+    halves_largest_task,
+    shuffles_both_sides,
+    spreads_over,
+)
 
 from .._traffic import EVENTS, USERS, event, random_traffic, strangers_and_an_idle_user
 from ._workloads import WITHOUT_AQE, left_join, skewed_traffic
@@ -24,7 +28,8 @@ def a_single_salt() -> Inputs:
 
 def enough_rows_to_draw_every_salt() -> Inputs:
     events = [event(event_id, 7) for event_id in range(1, 25)]
-    return {"events": [*events, event(25, None)], "users": [(7, "Wei", "CN")], "salts": 2}
+    users = [(7, "Wei", "CN"), (8, "Wei", "CN")]
+    return {"events": [*events, event(25, None), event(26, 8)], "users": users, "salts": 2}
 
 
 def random_events_and_salts(rng: Random) -> Inputs:

@@ -2,9 +2,13 @@
 
 from pyspark.sql import functions as F
 
-from sparkcourse.checking.join_demands import ends_in_tasks, halves_largest_task, splits_skew
-from sparkcourse.checking.settings_exercise import SettingsExercise
-from sparkcourse.checking.workload import Workload
+from sparkcourse.checking import (
+    SettingsExercise,
+    Workload,
+    ends_in_tasks,
+    halves_largest_task,
+    splits_skew,
+)
 
 from .._traffic import PAGES, generate_events, one_of, uniform
 from ._workloads import SHUFFLE_JOIN, left_join, skewed_traffic

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from pyspark.sql import functions as F
 
-from sparkcourse.checking.stream_exercise import StreamExercise
+from sparkcourse.checking import StreamExercise
 
 from ._flights import AIRPORTS, CENTRAL, EASTERN, HOUR, MINUTE, grouped
 

@@ -2,8 +2,7 @@
 
 from pyspark.sql import functions as F
 
-from sparkcourse.checking.load_exercise import LoadExercise
-from sparkcourse.checking.load_script import Batch, Event, Target
+from sparkcourse.checking import Batch, Event, LoadExercise, Target
 
 from .._loads import merge
 from ._changes import (

@@ -3,9 +3,7 @@
 from pyspark.sql import Window
 from pyspark.sql import functions as F
 
-from sparkcourse.checking import TableExercise
-from sparkcourse.checking.load_exercise import LoadExercise
-from sparkcourse.checking.load_script import Event, Target
+from sparkcourse.checking import Event, LoadExercise, TableExercise, Target
 
 from .._loads import FOLDERS, for_each_batch, landed, merge, read_json
 from ._changes import (

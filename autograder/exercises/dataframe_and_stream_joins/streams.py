@@ -2,8 +2,7 @@
 
 from pyspark.sql import functions as F
 
-from sparkcourse.checking import sql
-from sparkcourse.checking.stream_exercise import StreamExercise
+from sparkcourse.checking import StreamExercise, sql
 
 from .._ads import (
     ADS_AND_PURCHASES,

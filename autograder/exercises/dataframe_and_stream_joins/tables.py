@@ -180,7 +180,8 @@ def amounts_in_no_band():
 
 
 def a_band_with_no_purchase():
-    return {"events": purchases_of(None, 1.0), "bands": BANDS}
+    by_a_visitor = (3, None, "checkout", 1.0, at("12:00"))
+    return {"events": [*purchases_of(None, 1.0), by_a_visitor], "bands": BANDS}
 
 
 def random_bands(rng):

@@ -4,8 +4,7 @@ from uuid import uuid4
 
 from pyspark.sql import functions as F
 
-from sparkcourse.checking.load_exercise import LoadExercise
-from sparkcourse.checking.load_script import Event, Target
+from sparkcourse.checking import Event, LoadExercise, Target
 
 from .._loads import FOLDERS, append_to, for_each_batch, landed, merge, read_json
 

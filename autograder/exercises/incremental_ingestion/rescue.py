@@ -5,8 +5,7 @@ import json
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 
-from sparkcourse.checking.load_exercise import LoadExercise
-from sparkcourse.checking.load_script import Event, Target
+from sparkcourse.checking import Event, LoadExercise, Target
 
 from .._loads import FOLDERS, append_to, landed
 

@@ -4,8 +4,7 @@ from collections import defaultdict
 from itertools import cycle
 from random import Random
 
-from sparkcourse.checking import Case, Inputs, TableExercise, sql
-from sparkcourse.checking.cases import make
+from sparkcourse.checking import Case, Inputs, TableExercise, make, sql
 
 from .._company import EMPLOYEE
 from ._cases import JOIN_CASES

@@ -20,7 +20,7 @@ def null_against_an_empty_name() -> Inputs:
 
 
 def null_in_spending_alone() -> Inputs:
-    return {"budget": [("", 30)], "spending": [("", 5), (None, 15)]}
+    return {"budget": [("", 30), ("Dune", 30)], "spending": [("", 15), (None, 15)]}
 
 
 def random_projects(rng: Random) -> Inputs:

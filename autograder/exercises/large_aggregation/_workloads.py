@@ -2,8 +2,7 @@
 
 from pyspark.sql import functions as F
 
-from sparkcourse.checking.cost_demands import aggregates_a_sample
-from sparkcourse.checking.workload import Workload
+from sparkcourse.checking import Workload, aggregates_a_sample
 
 from .._traffic import PAGES, generate_events, one_of, uniform
 

@@ -3,8 +3,7 @@
 from pyspark.sql import Window
 from pyspark.sql import functions as F
 
-from sparkcourse.checking.accuracy import Accuracy
-from sparkcourse.checking.estimate_exercise import EstimateExercise
+from sparkcourse.checking import Accuracy, EstimateExercise
 
 from .._traffic import EVENTS
 from ._workloads import CROWDS, RETURNING_VISITORS

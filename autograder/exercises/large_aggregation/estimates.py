@@ -5,8 +5,7 @@ from collections import Counter
 
 from pyspark.sql import functions as F
 
-from sparkcourse.checking.accuracy import Accuracy
-from sparkcourse.checking.estimate_exercise import EstimateExercise
+from sparkcourse.checking import Accuracy, EstimateExercise
 
 from .._traffic import EVENTS
 from ._workloads import PURCHASES, REGULARS, TO_SAMPLE

@@ -4,9 +4,13 @@ from collections import defaultdict
 
 from pyspark.sql import functions as F
 
-from sparkcourse.checking.cost_demands import in_parallel, keeps_no_values, shuffles_little
-from sparkcourse.checking.plan_exercise import PlanExercise
-from sparkcourse.checking.workload import Workload
+from sparkcourse.checking import (
+    PlanExercise,
+    Workload,
+    in_parallel,
+    keeps_no_values,
+    shuffles_little,
+)
 
 from .._traffic import (
     EVENTS,

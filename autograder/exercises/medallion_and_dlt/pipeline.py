@@ -5,8 +5,7 @@ from collections import Counter
 from pyspark import pipelines as dp
 from pyspark.sql import functions as F
 
-from sparkcourse.checking.load_script import Event, Landing
-from sparkcourse.checking.pipeline_exercise import PipelineExercise
+from sparkcourse.checking import Event, Landing, PipelineExercise
 
 SALE = "sale_id long, product_id long, quantity int"
 

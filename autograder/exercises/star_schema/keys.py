@@ -3,9 +3,7 @@
 from pyspark.sql import Window
 from pyspark.sql import functions as F
 
-from sparkcourse.checking import TableExercise, sql, with_twins
-from sparkcourse.checking.load_exercise import LoadExercise
-from sparkcourse.checking.load_script import Batch, Event, Target
+from sparkcourse.checking import Batch, Event, LoadExercise, TableExercise, Target, sql, with_twins
 
 KEYS = "product_key long, product_id long"
 UNKNOWN = (-1, None)

@@ -4,7 +4,7 @@ from collections import Counter
 
 from pyspark.sql import functions as F
 
-from sparkcourse.checking.stream_exercise import StreamExercise
+from sparkcourse.checking import StreamExercise
 
 from .._events import EVENT_STREAM, a_random_stream, at
 

@@ -4,7 +4,7 @@ from collections import Counter
 
 from pyspark.sql import functions as F
 
-from sparkcourse.checking.stream_exercise import StreamExercise
+from sparkcourse.checking import StreamExercise
 
 from .._events import EVENT_STREAM, MINUTE, a_random_stream, at
 from .windows import window_starts

@@ -5,8 +5,7 @@ from itertools import groupby
 
 from pyspark.sql import functions as F
 
-from sparkcourse.checking import TableExercise
-from sparkcourse.checking.stream_exercise import StreamExercise
+from sparkcourse.checking import StreamExercise, TableExercise
 
 from .._events import EVENT_STREAM, EVENTS, MINUTE, SHOP_CASES, a_random_stream, at
 
