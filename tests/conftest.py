@@ -17,6 +17,7 @@ settings.load_profile("steady")
 
 def pytest_addoption(parser):
     parser.addoption("--lesson", default="", help="only lessons that begin with this, such as 03")
+    parser.addoption("--renew-cards", action="store_true", help="rewrite the files in tests/cards")
 
 
 def pytest_collection_modifyitems(config, items):

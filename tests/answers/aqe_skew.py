@@ -136,6 +136,9 @@ def what_aqe_can_split(spark):
 ONE_ROW_AN_EVENT = {"distinct added": "event_id is unique, and each event comes out once."}
 
 EQUIVALENT_MUTANTS = {
+    "skew_split_settings": dict.fromkeys(
+        ["20k -> 20 #1", "64k -> 64 #1"], "The task sets no lower limit, and the hot key is split."
+    ),
     "hot_keys": {
         "distinct added": "Grouping already gives one row for each key.",
         **{

@@ -70,6 +70,7 @@ TEXT_RULES = [
     (r"\bCUBE\b", ["ROLLUP"]),
     (r"\bROWS\b", ["RANGE"]),
     (r"(?i)\bcount\([\w.]+\)", ["count(*)"]),
+    (r"^(\d+)([km])$", [r"\1", r"\g<1>00\2"]),  # a size without its unit, or far too large
     (r"^append$", ["update"]),
     (r"^update$", ["append", "complete"]),
     (r"^(?:complete|overwrite)$", ["append"]),
@@ -115,6 +116,11 @@ def _changes(node, columns):
         case ast.Constant(str(text)):
             for change, new in _text_changes(text, columns):
                 yield change, ast.Constant(new)
+        case ast.Dict(keys, values):
+            for n, key in enumerate(keys):
+                if key and ast.unparse(key).startswith("'spark."):
+                    rest = ast.Dict(keys[:n] + keys[n + 1 :], values[:n] + values[n + 1 :])
+                    yield f"{key.value.rpartition('.')[2]} dropped", rest
         case ast.Call(ast.Attribute(owner, name), args, keywords):
             yield from _call_changes(owner, name, args, keywords, columns)
 

@@ -43,6 +43,7 @@ def mutants_of(lesson, exercise):
 def test_every_mutant_is_rejected_or_equivalent(spark, lesson, exercise, record_property):
     conditions = Conditions(spark, shrink=False, diagnose=False)
     made = mutants_of(lesson, exercise)
+    assert made, "no rule in mutation.py changes this answer"
     verdicts = {change: exercise.judge(mutant, conditions) for change, mutant in made.items()}
     survivors = {change for change, verdict in verdicts.items() if verdict.passed}
     rejected = [mutant for change, mutant in made.items() if change not in survivors]

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Set
 
 import pytest
 
-from sparkcourse.checking import Conditions, TableExercise
+from sparkcourse.checking import Conditions, Question, TableExercise
 from sparkcourse.checking.verdict import Status
 from sparkcourse.course.lessons import answer_cells, lessons
 from sparkcourse.display.cards import verdict_card
@@ -32,6 +32,13 @@ def mistakes():
                 yield of_lesson(lesson, exercise, mistake, id=name, marks=[mark])
 
 
+def questions_with_a_proof():
+    for lesson in lessons():
+        for exercise in exercises_of(lesson):
+            if isinstance(exercise, Question) and hasattr(answers_module(lesson), exercise.name):
+                yield of_lesson(lesson, exercise, id=exercise.name)
+
+
 @each_code_exercise
 def test_a_second_right_answer_passes(spark, lesson, exercise):
     verdict = exercise.judge(second_answer(lesson, exercise), Conditions(spark))
@@ -52,12 +59,8 @@ def test_a_known_mistake_is_rejected_and_named(spark, lesson, exercise, mistake)
 
 
 @pytest.mark.full
-@each_question
+@pytest.mark.parametrize(("lesson", "exercise"), list(questions_with_a_proof()))
 def test_spark_agrees_with_the_key(spark, lesson, exercise):
-    answers = answers_module(lesson)
-    if exercise.name in getattr(answers, "SPARK_CANNOT_ANSWER", {}):
-        assert not hasattr(answers, exercise.name), "it has a proof, so take it off the list"
-        return
     with borrowed(spark, {}):
         found = second_answer(lesson, exercise)(spark)
     assert exercise.judge(lambda: found, Conditions(spark)).passed, found

@@ -14,10 +14,12 @@ from sparkcourse.course.editions import generate_edition
 from sparkcourse.course.lessons import answer_cells, lessons
 from tests.content import (
     EXERCISES,
+    answers_module,
     cells,
     each_code_exercise,
     each_exercise,
     each_lesson,
+    exercises_of,
     setup_code,
 )
 
@@ -91,14 +93,36 @@ def test_an_exercise_has_hints_mistakes_and_an_alternative(lesson, exercise):
     assert exercise.otherwise
 
 
-def test_a_seed_changes_the_rows_but_never_the_situations():
-    for exercise in EXERCISES.values():
-        if type(exercise) is TableExercise:
-            public, private = exercise.situations("0"), exercise.situations("private")
-            assert public == exercise.situations("0"), exercise.name
-            assert public != private, exercise.name
-            assert {s.name for s in public[:-1]} == {s.name for s in private[:-1]}, exercise.name
-            assert all(exercise.allows(*s.for_python()) for s in public + private), exercise.name
+def hazards_in(situations):
+    """Each column that has a NULL or a repeated value somewhere, and each table with a twin row."""
+    found = set()
+    for name, table in (item for each in situations for item in each.tables.items()):
+        if len(set(map(repr, table.rows))) < len(table.rows):
+            found.add(f"a row twice in {name}")
+        for column, values in zip(table.names, zip(*table.rows, strict=True), strict=False):
+            known = [repr(value) for value in values if value is not None]
+            found |= {f"NULL in {name}.{column}"} if len(known) < len(values) else set()
+            found |= {f"a repeat in {name}.{column}"} if len(set(known)) < len(known) else set()
+    return found
+
+
+def test_a_seed_changes_the_rows_but_takes_no_hazard_away():
+    for exercise in (each for each in EXERCISES.values() if isinstance(each, TableExercise)):
+        public = exercise.situations("0")
+        assert public == exercise.situations("0"), exercise.name
+        assert public != exercise.situations("private"), exercise.name
+        for seed in range(30):
+            seeded = exercise.situations(str(seed))
+            assert hazards_in(public) - hazards_in(seeded) == set(), (exercise.name, seed)
+            assert all(exercise.allows(*each.for_python()) for each in seeded), exercise.name
+
+
+@each_lesson
+def test_each_question_has_a_proof_or_a_reason_that_spark_can_give_none(lesson):
+    questions = {each.name for each in exercises_of(lesson) if isinstance(each, Question)}
+    proved = {name for name in questions if hasattr(answers_module(lesson), name)}
+    reasons = getattr(answers_module(lesson), "SPARK_CANNOT_ANSWER", {})
+    assert {name for name, reason in reasons.items() if reason} == questions - proved
 
 
 @each_lesson
