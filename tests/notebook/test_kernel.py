@@ -100,6 +100,7 @@ def test_every_helper_that_the_docs_name_works_with_no_import(kernel):
     assert named == set(sparkcourse.__all__) - {"CheckFailed"}
     assert kernel.run(f"all(map(callable, [{', '.join(named)}]))") == [("shown", "True")]
     assert kernel.run("hint = 'mine'\nstart()\nhint")[-1] == ("shown", "'mine'")
+    kernel.run("from sparkcourse import hint")  # other tests share this kernel
 
 
 @pytest.mark.parametrize(
