@@ -13,14 +13,20 @@ def prose(text: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
-_templates = Environment(
-    loader=PackageLoader("sparkcourse.display"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_templates.filters["prose"] = prose
+def templates_in(package: str) -> Environment:
+    """Those in the package's `templates` folder."""
+    templates = Environment(
+        loader=PackageLoader(package),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters["prose"] = prose
+    return templates
+
+
+_templates = templates_in("sparkcourse.display")
 
 
 def render(template: str, **values: Any) -> Markup:

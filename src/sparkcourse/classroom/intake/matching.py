@@ -61,7 +61,7 @@ def _kept_match(sender: Sender, kept: Sequence[Person], roster: Roster) -> Match
         return Match([*people, *named], f"{problem}; --rematch follows the roster")
     # Groups are often formed anew under the old names, so this may well be no correction.
     if (members := roster.group(sender)) and set(members) != set(people):
-        were, are = (_ids(each).replace(" or ", ", ") for each in (people, members))
+        were, are = (", ".join(person.id for person in each) for each in (people, members))
         warning = f"the score stays with {were}, though this roster's group is {are}"
         return Match(people, warning=f"{warning}; --rematch follows the roster")
     return Match(people)

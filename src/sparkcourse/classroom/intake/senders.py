@@ -39,8 +39,7 @@ def with_senders(
 def require_one_person(sender: Sender, notebooks: Sequence[File], lesson: str) -> None:
     """Refuses a folder that was taken for one student's, if its notebooks are several people's."""
     # A student's own zip is theirs, whatever is in it.
-    paths = [tuple(takewhile(lambda p: not p.lower().endswith(".zip"), f.parts)) for f in notebooks]
-    loose = [path for path, file in zip(paths, notebooks, strict=True) if path == file.parts]
+    loose = [f.parts for f in notebooks if not any(p.lower().endswith(".zip") for p in f.parts)]
     folders = {path[:-1] for path in loose if "backups" not in path}
     names = {_name_in(path[-1]) for path in loose} - {None}
     has_many_folders = len(folders) > 1 and not folders & {(), (lesson,)}

@@ -133,18 +133,20 @@ class Ledger:
         return sorted(map(tuple, self.gradebook.db.execute(query.filter_by(kind=kind))))
 
     def _read(self, kind: str, student: str, lesson: str, type_: type[T]) -> T | None:
-        query = _ENTRIES.select().filter_by(kind=kind, student=student, lesson=lesson)
-        entry = self.gradebook.db.execute(query).first()
-        return msgspec.json.decode(entry.json, type=type_) if entry else None
+        stored = self._json(kind=kind, student=student, lesson=lesson)
+        return None if stored is None else msgspec.json.decode(stored, type=type_)
 
     def _write(self, kind: str, student: str, lesson: str, value: object) -> None:
         key = {"kind": kind, "student": student, "lesson": lesson}
-        entry = self.gradebook.db.execute(_ENTRIES.select().filter_by(**key)).first()
-        text = msgspec.json.encode(value).decode()
-        if entry is None:
+        stored, text = self._json(**key), msgspec.json.encode(value).decode()
+        if stored is None:
             self.gradebook.db.execute(_ENTRIES.insert().values(**key, json=text))
-        elif entry.json != text:
+        elif stored != text:
             self.gradebook.db.execute(_ENTRIES.update().filter_by(**key).values(json=text))
+
+    def _json(self, **key: str) -> str | None:
+        entry = self.gradebook.db.execute(_ENTRIES.select().filter_by(**key)).first()
+        return entry.json if entry else None
 
 
 def hand_marks_in(notebook: Any) -> dict[str, HandMark]:

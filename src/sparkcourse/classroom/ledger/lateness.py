@@ -30,13 +30,9 @@ class Arrival:
 
 def arrivals(ledger: Ledger, student: str, lesson: str) -> list[Arrival]:
     """The work that can count: the latest and, if that was late, the last to come on time."""
-    folder, assignment, entry = (
-        ledger.folder,
-        ledger.assignment(lesson),
-        ledger.notebook(student, lesson),
-    )
+    folder, assignment = ledger.folder, ledger.assignment(lesson)
     due = assignment and assignment.duedate
-    if due and entry:
+    if due and (entry := ledger.notebook(student, lesson)):
         due = entry.assignment.duedate  # with any extension
     zone = folder.coursedir.config.Exchange.get("timezone", "UTC")
     latest = _arrival(folder.path("submitted", student, lesson), due, zone)

@@ -46,14 +46,14 @@ def write_feedback(ledger: Ledger, standing: Standing, name: str) -> None:
     page = folder.feedback_page(*key)
     on_time = standing.on_time and standing.on_time.score
     made_from = digest([latest.record.notebook, latest.marks, latest.late_penalty, on_time, name])
-    history = ledger.history(*key)
-    if history.pages.get("feedback") != made_from or not page.exists():
+    if standing.history.pages.get("feedback") != made_from or not page.exists():
         # By these, `nbgrader release_feedback` finds the submission that the page is for.
         files = {
             n: data for n, data in contents_of(latest.arrival.place).items() if n in NBGRADERS_FILES
         }
         text = feedback_page(folder, standing, name)
         write_folder(page.parent, {**files, page.name: text.encode(errors="replace")})
+        history = ledger.history(*key)
         history.pages["feedback"] = made_from
         ledger.keep(*key, history)
         ledger.commit()

@@ -6,14 +6,13 @@ from typing import Any
 
 import mistune
 import nh3
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from latex2mathml.converter import convert
 from markupsafe import Markup, escape
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from sparkcourse.display.markup import prose
+from sparkcourse.display.markup import templates_in
 
 _MATHS_TAGS = (
     "math mrow mi mn mo mtext mspace msub msup msubsup mfrac msqrt mroot mover munder munderover "
@@ -73,15 +72,8 @@ def _mathml(latex: str, display: str) -> str:
     return f"<code>${escape(latex)}$</code>"
 
 
-_templates = Environment(
-    loader=PackageLoader("sparkcourse.classroom.reports"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
+_templates = templates_in("sparkcourse.classroom.reports")
 _templates.filters.update(
-    prose=prose,
     lesson_text=partial(markdown, html_is_text=False),
     comment=partial(markdown, html_is_text=True),
     without_dead_links=without_dead_links,
